@@ -35,6 +35,9 @@ def _bare_number(text: str) -> str:
     text = re.sub(
         r"(?i)\A(?:~|about |approx(?:imately|\.)? )| ?\b(?:bits?|nats?)\Z", "", text.strip()
     )
+    text = re.sub(
+        r"(?i) ?\((?:to )?\d ?(?:s\.?f|d\.?p)\.?\)\Z| to \d ?(?:s\.?f|d\.?p)\.?\Z", "", text
+    )
     ways = r"(?<![\w.])(?:(\d{1,3}) ?C ?(\d{1,3})|C\((\d{1,3}), ?(\d{1,3})\))(?![\d.])"
     return re.sub(ways, lambda m: f"({math.comb(*map(int, filter(None, m.groups())))})", text)
 

@@ -115,6 +115,7 @@ export function liveHistory() {
     Object.assign(shown, { search: location.search, source: null });
     requests.sentEdits = editsSoFar();
     endDraft();
-    load(location.href, { record: false });
+    const mine = result.querySelector("#field-mine"); // what is not checked yet is in no history entry
+    load(location.href, { record: false, source: mine?.value === mine?.defaultValue ? null : mine });
   });
 }

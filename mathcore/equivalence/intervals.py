@@ -28,6 +28,10 @@ def from_tables(own: Array, level: float, df: int) -> Iterator[Variant]:
             yield Variant(f"{text} {more}".strip(), centre + (own - centre) * used / exact)
 
 
+def margin_of(low: float, high: float) -> float:
+    return (high - low) / 2
+
+
 def between_levels(mine: Typed, p: float) -> Comparison | None:
     """Whether a p-value lies between two of a table's levels. None if these are not such levels."""
     ends = np.sort(mine.values.real, None)

@@ -1,6 +1,7 @@
 """Answers that stand for a direction or a set: eigenvectors, bases and solutions."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -95,7 +96,13 @@ def eigenvectors(mine: Typed, values: Array, vectors: Array) -> Comparison:
 
 
 def belongs_to(vector: Typed, value: Typed, values: Array, vectors: Array) -> bool:
-    """Whether an eigenvector is for this eigenvalue. Several of either are not paired off."""
+    """Whether an eigenvector is for this eigenvalue, or each column of P for its entry of D."""
+    if value.values.ndim == 2 and vector.values.shape == value.values.shape:
+        pairs = (
+            (vector.arranged(itemgetter((..., at))), value.arranged(itemgetter((at, at))))
+            for at in range(len(value.values))
+        )
+        return all(belongs_to(*pair, values, vectors) for pair in pairs)
     if value.values.size > 1 or vector.values.size != len(vectors):
         return True
     values = values[: vectors.shape[1]]

@@ -28,9 +28,18 @@ _IMAGINARY = re.compile(r"(?<![A-Za-z])[ij](?![A-Za-z])|(?<![A-Za-z])i(?=sqrt)")
 _LESS = re.compile(r" ?(?:<=?|≤) ?")
 _MORE = re.compile(r" ?(?:>=?|≥) ?")
 _SYMBOL = re.compile(r"(?!sqrt|pi\b|inf)[^\W\dπ].*")
+_LINKS = r"(?:and|or|at|when|where|with|so|then|for|if|the|my|is|gives|bits?)\b"
+_WORD = r"[^\W\d][\w'^ᵀ\u0302\u0304⁻*.-]{0,40}"
+_BRACKETS = r"\((?:[^()]|\([^()]{0,40}\)){0,120}\)|\[[^\[\]]{1,20}\]"
+# After an operator comes working, as in 1 - P(X ≤ 3) = 0.35, and after a digit a unit or a term.
 _NAME = re.compile(
-    r"(?:\A|(?<=[,;\s]))([^\W\d][\w'^ᵀ\u0302\u0304⁻-]{0,40}(?:\([^()]{0,60}\))?)"
+    rf"(?:\A|(?<=[,;\s]))(?<![-+−*/×=≈] )"
+    rf"((?:(?<!\d )(?:(?!{_LINKS}){_WORD} ){{1,5}})?{_WORD}(?: ?(?:{_BRACKETS}))?|\|\w\|)"
     r" ?(?:(?<![<>])[=≈]|:) ?"
+)
+_DEGREES = re.compile(
+    r"(?<!\w)(t|r|F|[χX]\^?[²2]|chi-?squared?|chi2) ?"
+    r"\((\d+(?:\.\d+)?)(?:, ?(\d+)|, ?[Nn] ?= ?\d+)?\)(?= ?=)"
 )
 _TERM = re.compile(rf"([-+]?) ?({_DECIMAL})? ?[*·×]? ?([^\W\d]\w*)? ?")
 
@@ -54,6 +63,13 @@ class Typed:
     @property
     def T(self) -> "Typed":  # noqa: N802
         return self.arranged(np.transpose)
+
+    @property
+    def diagonal(self) -> "Typed":
+        """The entries of a diagonal matrix. Anything else stays as it is."""
+        rows = self.values
+        is_diagonal = rows.ndim == 2 and not rows[~np.eye(len(rows), len(rows.T), dtype=bool)].any()
+        return self.arranged(np.diagonal) if is_diagonal else self
 
     def shaped(self, shape: tuple[int, ...]) -> "Typed | None":
         """A list can fill a matrix row by row, since a pasted one loses its line ends."""
@@ -90,15 +106,38 @@ def named_parts(text: str) -> list[Part]:
             return list(map(Part, names, cells))
     if re.search(r" at [(\[]", text):  # 36 at (2, 6)
         text = re.sub(r"\A(?=[-−\d])", "value = ", re.sub(r" at (?=[(\[])", ", at = ", text))
+    text = re.sub(r"(?<=[,;] )p ?(?=[<>≤≥])", "p = p ", text)  # t = 2.1, p < 0.05
     before, *pieces = _NAME.split(unbracketed(text))
     if len(pieces) > 2 * _MOST_NAMES:
         raise InputError(_FIELD, f"Name at most {_MOST_NAMES} values, or type them as a list.")
     if not pieces or re.search(r"\d", before):
         return [Part("", text)]
-    texts = (re.sub(r"(?:[,;]|\band|\bor|\bat)\Z", "", each.strip()) for each in pieces[1::2])
-    # What follows the last equals sign of 6/9 = 0.667 is the answer.
-    parts = map(Part, pieces[::2], (re.split("[=≈]", each)[-1].strip(", ") for each in texts))
+    names = [" ".join(re.sub(rf"(?i)\A(?:{_LINKS} ?)+", "", before).split() + pieces[:1])]
+    parts = map(Part, names + pieces[2::2], map(_last_value, pieces[1::2]))
     return [part for part in parts if part.text] or [Part("", text)]
+
+
+def _last_value(text: str) -> str:
+    """Without the working of 6/9 = 0.667, or the number that 1.41 < 1.645 is compared with."""
+    text = re.sub(rf"[,;]?(?: {_LINKS}){{0,3}}\Z", "", text.strip())
+    text = re.split("(?<![<>])[=≈]", text)[-1].strip(", ")
+    return re.sub(rf"\A([-−]?{_DECIMAL}) ?[<>≤≥]=? ?[-−]?{_DECIMAL}\Z", r"\1", text)
+
+
+def without_degrees(text: str) -> str:
+    """With a statistic's degrees of freedom as values of their own.
+
+    >>> without_degrees("F(2, 9) = 22.8"), without_degrees("χ²(1, N = 100) = 8.25")
+    ('df1 = 2, df2 = 9, F = 22.8', 'df = 1, χ² = 8.25')
+    """
+
+    def spelt(found: re.Match[str]) -> str:
+        symbol, first, second = found.groups()
+        if first.startswith("0"):  # a tail's area, as in t(0.025, 15)
+            return found[0]
+        return f"df1 = {first}, df2 = {second}, {symbol}" if second else f"df = {first}, {symbol}"
+
+    return _DEGREES.sub(spelt, text)
 
 
 def equation_parts(text: str) -> list[Part]:
@@ -113,19 +152,6 @@ def equation_parts(text: str) -> list[Part]:
     names = {part.name for part in parts}
     is_equation = len(found) == len(names) > 1 and names.isdisjoint(("i", "j", "e", "pi", "π"))
     return parts if is_equation else []
-
-
-def partition_labels(text: str) -> Typed | None:
-    """Which set each of 1, 2, … is in, if the text shares them all out.
-
-    >>> partition_labels("{1, 4}, {2, 3}").values.real.tolist()
-    [1.0, 2.0, 2.0, 1.0]
-    """
-    sets = [re.findall(r"\d{1,9}", each) for each in re.findall(r"\{([^{}()]*)\}", text)]
-    members = sorted((int(each), str(n)) for n, own in enumerate(sets, 1) for each in own)
-    if len(sets) < 2 or not members or [at for at, _ in members] != [*range(1, len(members) + 1)]:
-        return None
-    return read_cells([[label for _, label in members]])
 
 
 def readings(text: str) -> list[Typed]:

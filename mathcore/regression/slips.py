@@ -56,6 +56,16 @@ def correlation_of(fit: Fit) -> float | None:
     return as_float(square_root(abs(explained))) * (-1 if is_falling else 1)
 
 
+def sums_of_products(fit: Fit) -> dict[str, float]:
+    """Sxx, Sxy and Syy, from which books work a straight line."""
+    if not fit.intercept or fit.model_df != 1:
+        return {}
+    design = fit.design
+    x, y = design.columns[1].floats, design.response.floats
+    sums = design.n * np.cov(x, y, aweights=design.counts, ddof=0)
+    return {"Sxx": float(sums[0, 0]), "Sxy": float(sums[0, 1]), "Syy": float(sums[1, 1])}
+
+
 def _rounded_steps(analysis: Analysis, fit: Fit, name: str, place: int) -> Iterator[Rounding]:
     for places in (4, 3, 2):
         text = f"rounded to {places} decimals gives this."

@@ -109,3 +109,24 @@ def test_an_entry_that_may_be_right_and_then_the_general_solution(reader):
         reader.locator("#field-mine").fill(mine)
         reader.keyboard.press("Enter")
         expect(reader.locator(".verdict")).to_contain_text(words)
+
+
+def test_an_unknown_name_is_settled_by_a_button(reader):
+    open_check(reader, T_TEST)
+    reader.locator("#field-mine").fill("wobble = 1.8")
+    reader.keyboard.press("Enter")
+    reader.get_by_role("button", name="SE in step 3").click()
+    expect(reader.locator(".verdict")).to_contain_text("Right")
+    expect(reader.locator("#field-check option:checked")).to_have_text("1.8 in step 3")
+
+
+def test_back_keeps_an_answer_that_is_not_checked_yet(live_page):
+    open_check(live_page, T_TEST)
+    box = live_page.locator("#field-mine")
+    box.fill("0.5")
+    box.press("Enter")
+    expect(live_page.locator(".verdict")).to_be_visible()
+    box.fill("0.036")
+    live_page.go_back()
+    expect(live_page.locator(".verdict")).to_have_count(0)
+    expect(box).to_have_value("0.036")

@@ -1,16 +1,18 @@
 """What `Lesson.checkable` can say about a number, where its label is not enough."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
 
-from mathcore.equivalence import comparison, spaces
+from mathcore.equivalence import comparison, forms, spaces
 from mathcore.equivalence.comparison import Comparison, Variant, numeric
 from mathcore.equivalence.general import General
 from mathcore.equivalence.typed import Typed
 from mathcore.numerics.arrays import Array
 
 Known: TypeAlias = Mapping[str, Any]  # the page's answer, and behind it the inputs
+Cases: TypeAlias = Mapping[str, tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Entries(Checkable):
     has_slips: bool = False  # whether `slips` takes the entries' keys, though they are not listed
     entry: str = ""  # an entry's label, with {} for its name, if it is not “label (name)”
     remark: str = ""  # said with every verdict on it
-    is_partition: bool = False  # it labels items, and may be typed as sets of their numbers
+    # Judges text that is not a list of numbers, such as sets, or gives None for any other.
+    own_form: Callable[[str, Known], Comparison | None] | None = None
     # What else a reader may call each entry, given their names.
     entry_symbols: Callable[[Sequence[str]], Sequence[Sequence[str]]] | None = None
     any_order: bool = False  # books number them differently, so any entry is right
@@ -66,16 +69,33 @@ class Interval(Entries):
 class Outcomes:
     """An answer in words, such as “no solution”. Each case has a pattern, and a sentence for it."""
 
-    cases: Mapping[str, tuple[str, str]]
+    cases: Cases | Callable[[Known], Cases]
     actual: Callable[[Known], str | None]
+    request: str = "Type the conclusion alone, in a word or two."  # if the words are not sure
+
+
+def one_of(noun: str, options: str, actual: Callable[[Known], str | None]) -> Outcomes:
+    """An answer that is one of the names under the key `options`, such as a class."""
+
+    def cases(known: Known) -> Cases:
+        # A name that is a number would be taken for any other value on the page.
+        words = {
+            x: re.escape(x) if re.search(r"[^\W\d]", x) else "(?!)"
+            for x in map(str, known[options])
+        }
+        lead = rf"\A(?:(?:the )?(?:{noun}|prediction) ?(?:=|is)? ?)?"
+        return {x: (rf"{lead}{own}\.?\Z", f"The {noun} is “{x}”.") for x, own in words.items()}
+
+    return Outcomes(cases, actual, f"Type the {noun} alone.")
 
 
 A_PROBABILITY = Checkable("probability", may_be_undefined=True)
 EIGENVALUES = Entries(
     "eigenvalue",
-    symbols=("λ", "lambda", "eigenvalue"),
+    symbols=("λ", "lambda", "eigenvalue", "D"),
     any_order=True,
-    rule=lambda mine, known: comparison.repeated_values(mine, numeric(known["values"])),
+    own_form=lambda text, known: forms.characteristic_polynomial(text, numeric(known["values"])),
+    rule=lambda mine, known: comparison.repeated_values(mine.diagonal, numeric(known["values"])),
 )
 
 
@@ -106,17 +126,31 @@ EIGENVECTORS = Entries(
     ),
     is_open=lambda known, place: spaces.can_vary(_eigenspaces(known)[place[1]][1], place[0]),
     directions=_eigenspaces,
-    symbols=("v", "u", "eigenvector"),
+    symbols=("v", "u", "eigenvector", "P"),
     mismatch=_unpaired,
 )
+_EVIDENCE = r"(?:statistical )?evidence to reject"
+_ENOUGH = r"(?:enough|sufficient|significant|strong)"
 DECISION = Outcomes(
     {
         "kept": (
-            r"(?:fail(?:s|ed)? to|not|don.t|cannot|can.t) (?:be )?reject(?:ed)?|accept|retain"
-            r"|not (?:statistically )?significant|insignificant",
+            rf"(?:(?:not|isn.t|don.t)(?: have)? {_ENOUGH}|insufficient|no) {_EVIDENCE}"
+            r"|(?:fail(?:s|ed)? to|unable to|not|don.t|cannot|can.t) (?:be )?reject(?:ed)?"
+            r"|accept(?:ed)?|retain(?:ed)?|not (?:statistically )?significant|insignificant",
             "H₀ is not rejected at this level.",
         ),
-        "rejected": (r"reject(?:ed)?|significant", "H₀ is rejected at this level."),
+        "rejected": (
+            rf"(?:{_ENOUGH} )?{_EVIDENCE}|reject(?:ed)?|significant",
+            "H₀ is rejected at this level.",
+        ),
     },
     lambda known: None if known["p"] is None else "rejected" if known["rejected"] else "kept",
+    "Type “reject” or “do not reject”.",
+)
+INDEPENDENCE = Outcomes(
+    {
+        "rejected": (r"not independent|dependent|(?<!not )associated", "Independence is rejected."),
+        "kept": (r"independent|not associated|no association", "Independence is not rejected."),
+    },
+    DECISION.actual,
 )

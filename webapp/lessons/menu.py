@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from mathcore.answer_check import Alternative
 from mathcore.worked import Calculation, Value
 from webapp.lessons.blocks import Block
+from webapp.lessons.checkable import Checkable
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, Lesson, Result
 from webapp.render.links import Link
@@ -76,6 +77,11 @@ class Menu(Lesson[_Solved]):
 
     def answer(self, solved: _Solved) -> Mapping[str, Value]:
         return solved.choice.answer(solved.result)
+
+    def more_checkable(
+        self, solved: _Solved, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        return solved.choice.more_checkable(solved.result, inputs)
 
     def slips(self, key: str, solved: _Solved, inputs: Inputs) -> Iterable[Alternative]:
         return solved.choice.slips(key, solved.result, inputs)

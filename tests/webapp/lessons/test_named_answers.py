@@ -25,6 +25,23 @@ POINTS = "/lessons/k-means", {"points": "0 0; 8 0; 8 3; 0 2", "k": 2, "centres":
 NORMAL = "/distributions/normal", {"mu": 68, "sigma": 3, "event": "X > 72"}
 SIXES = "/distributions/binomial", {"n": 8, "p": "1/6", "event": "X = 2"}
 BITS = "/tables/customers", {"q": "H(buys_computer)"}
+TESTS = "/lessons/hypothesis-tests"
+ANOVA = TESTS, {"test": "anova", "source": "data", "data": "A,B,C\n4,7,9\n5,8,10\n6,6,12\n5,7,9"}
+TWO_WAY = TESTS, {"test": "independence", "observed": "25 15\n20 40"}
+SCREEN = (
+    "/lessons/bayes",
+    {"model": "test", "prevalence": 0.02, "sensitivity": 0.95, "specificity": 0.9},
+)
+GAINS = "/tables/customers/information", {"target": "buys_computer"}
+RULES = (
+    "/lessons/association-rules",
+    {"baskets": "tea, jam\ntea, jam\ntea\ntea, jam", "support": 0.5, "confidence": 0.5},
+)
+PREDICTED = FALLING[0], FALLING[1] | {"new": 4}
+DIAGONAL = "/matrix/eig", {"a": "4 1; 2 3"}
+SVD = "/matrix/svd", {"a": "3 0; 4 5"}
+QR = "/matrix/qr", {"a": "1 1; 1 0; 0 1"}
+NEAREST = "/lessons/knn", {"k": 1, "points": "1 1 red\n2 1 red\n5 4 blue\n4 4 ?"}
 
 
 def each(page, *texts):
@@ -59,7 +76,26 @@ def each(page, *texts):
         *each(POINTS, "{2,3},{1,4}"),
         *each(NORMAL, "≈0.09", "1 - 0.9082 = 0.0918", "P(X > 72) = 1 - 0.9088 ≈ 0.0912"),
         *each(SIXES, "8C2 (1/6)^2 (5/6)^6", "C(8,2) * (1/6)^2 * (5/6)^6", "P(X = 2) = 0.26"),
-        *each(BITS, "0.94 bits"),
+        *each(BITS, "0.94 bits", "H(buys_computer) = 0.94 (2 d.p.)"),
+        *each(T, "There is not enough evidence to reject H0", "no evidence to reject the null"),
+        *each(T, "t(11) = -1.90, p = .084", "t(11) = -1.90, p > .05", "margin of error = 1.97"),
+        *each(T, "SE = 0.895", "standard error = 0.895", "t = -1.9 > -2.2 so do not reject H0"),
+        *each(DATA, "standard deviation = 13.87", "lower quartile = 17.5", "upper fence = 49.4"),
+        *each(ANOVA, "F(2, 9) = 22.8", "SSB = 50.67, SSW = 10", "MSE = 1.11"),
+        *each(TWO_WAY, "χ²(1, N = 100) = 8.25", "E = 18 22; 27 33", "not independent"),
+        *each(SCREEN, "P(D|+) = 0.162", "P(+) = 0.117", "P(D) = 0.02"),
+        *each(MACHINES, "P(D) = 0.029", "P(B) = 0.3"),
+        *each(GAINS, "Gain(student) = 0.152", "IG(income) = 0.029", "H(S) = 0.940", "age"),
+        *each(RULES, "conf(tea → jam) = 75%", "conf(jam -> tea) = 1", "support(jam, tea) = 0.75"),
+        *each(SIXES, "P(X ≤ 1) = 0.605", "P(X≥2) = 1 - P(X≤1) = 0.395"),
+        *each(PREDICTED, "Sxy = -1", "SST = 2", "y(4) = 1"),
+        *each(CHAIN, "π2 = 0.4, π1 = 0.6", "steady state = (0.6, 0.4)"),
+        *each(DIAGONAL, "P = [1 1; 1 -2], D = [5 0; 0 2]", "λ^2 - 7λ + 10", "(λ-5)(λ-2) = 0"),
+        *each(SVD, "U = 1/√10 [1 -3; 3 1], Σ = [√45 0; 0 √5], V = 1/√2 [1 -1; 1 1]"),
+        *each(QR, "q1 = (1/√2)(1,1,0)"),
+        *each(PLAN, "P = 36 when x = 2 and y = 6"),
+        *each(POINTS, "{(0,0), (0,2)}, {(8,3), (8,0)}"),
+        *each(NEAREST, "blue", "class = blue"),
     ],
 )
 def test_right(ask, page, mine):
@@ -84,17 +120,52 @@ def test_right(ask, page, mine):
         *each(LU, "L=[2 1 1;0 1 1;0 0 2]"),
         *each(EIG, "λ=0, v=(1,-2)"),
         *each(PLAN, "x=36", "unbounded", "z=36 at (4,3)"),
-        *each(POINTS, "{1,3},{2,4}"),
+        *each(POINTS, "{1,3},{2,4}", "{(0,0), (8,0)}, {(8,3), (0,2)}"),
+        *each(POLL, "There is not enough evidence to reject H0", "insufficient evidence to reject"),
+        *each(T, "t(12) = -1.90", "SE = 0.084"),
+        *each(DATA, "standard deviation = 26.3", "lower quartile = 26.3"),
+        *each(TWO_WAY, "independent"),
+        *each(SCREEN, "P(+) = 0.162"),
+        *each(GAINS, "Gain(income) = 0.247", "income"),
+        *each(RULES, "conf(tea → jam) = 100%"),
+        *each(SIXES, "P(X ≤ 2) = 0.26"),
+        *each(CHAIN, "π2 = 0.6, π1 = 0.4", "steady state = (0.7, 0.3)"),
+        *each(DIAGONAL, "P = [1 1; 1 -2], D = [2 0; 0 5]", "λ^2 - 7λ + 12"),
+        *each(NEAREST, "red"),
     ],
 )
 def test_wrong(ask, page, mine):
     assert ask(page[0], mine=mine, **page[1])["verdict"]["correct"] is False
 
 
-def test_a_name_that_the_page_lacks_is_pointed_out(ask):
-    verdict = ask(DATA[0], mine="kurtosis = 26.3", **DATA[1])["verdict"]
-    assert verdict["entry"] == "mean"
-    assert "nothing called “kurtosis”" in verdict["note"]
+@pytest.mark.parametrize(
+    ("page", "mine"),
+    [
+        *each(DATA, "kurtosis = 26.3", "trimmed mean = 26.3", "mean = 26.3, kurtosis = 2"),
+        *each(T, "reject H1", "accept the alternative", "never reject", "the mean is lower"),
+        *each(T, "it is false that we reject H0", "we cannot fail to reject", "t(0.025) = -1.90"),
+        *each(SCREEN, "P(+|D) = 0.162", "P(D|-) = 0.162"),
+        *each(MACHINES, "P(D|B) = 0.310"),
+        *each(ANOVA, "sd = 0.816"),
+        *each(TWO_WAY, "E = 22"),
+        *each(ENDLESS, "not unbounded"),
+    ],
+)
+def test_what_is_not_surely_understood_gets_no_verdict(ask, page, mine):
+    assert ask(page[0], mine=mine, **page[1])["verdict"]["correct"] is None
+
+
+def test_a_name_that_the_page_lacks_is_settled_by_picking_a_value(ask):
+    query = DATA[1] | {"mine": "middle = 23"}
+    verdict = ask(DATA[0], **query)["verdict"]
+    assert "“middle”" in verdict["note"]
+    assert verdict["candidates"][0] == {"check": "median", "label": "median"}
+    assert ask(DATA[0], check="median", **query)["verdict"]["correct"]
+    assert ask(DATA[0], check="mean", **query)["verdict"]["correct"] is False
+
+
+def test_an_interval_of_percentages_without_their_signs_is_told_so(ask):
+    assert "Add % signs" in ask(POLL[0], mine="50.2 to 69.1", **POLL[1])["verdict"]["slip"]
 
 
 @pytest.mark.parametrize("mine", ["x=1.4, y=1", "(3, 0)", "(3.4, 0) + t(-2, 1)"])

@@ -12,6 +12,7 @@ from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.worked import Step, Worked
 from webapp.lessons.blocks import Block
 from webapp.lessons.checkable import Known
+from webapp.lessons.checking.labels import Labels
 from webapp.lessons.checking.lists import Alternatives, Mark
 from webapp.lessons.checking.marking import Marker, first_right, nearest_fit
 from webapp.lessons.checking.places import ANSWER, Place, Places
@@ -44,6 +45,7 @@ class AnswerCheck:
     differences: Sequence[str] = ()
     note: str = ""
     subject: str = ""  # what the differences are from, if the reader did not say
+    candidates: Sequence[Target] = ()  # to pick from, if what the reader meant is not sure
     places: Places | None = None
     place: Place | None = None  # the step or table that the reader chose, or chose from
 
@@ -94,7 +96,9 @@ class AnswerCheck:
                 return _anywhere(text, place, targets, known_values, alternatives)
             own = with_freedom(chosen, place, targets, known_values) if place else chosen
             among = [own.whole or own] if place else targets
-            marker = Marker(among, own, bool(asked), known_values, alternatives)
+            marker = Marker(
+                among, own, bool(asked), known_values, alternatives, Labels(places, targets)
+            )
             return Mark(marker.judged(Claim.read(text), [own])) if strict else marker.mark(text)
 
         outcomes = () if strict else lesson.chosen(inputs).outcomes
@@ -118,7 +122,9 @@ class AnswerCheck:
     @property
     def remarks(self) -> dict[str, Any]:
         """What JSON adds to the verdict."""
-        found = {"differences": list(self.differences), "note": self.note, "subject": self.subject}
+        found: dict[str, Any] = {"differences": list(self.differences)}
+        found |= {"note": self.note, "subject": self.subject}
+        found["candidates"] = [{"check": x.key, "label": x.label} for x in self.candidates]
         return {key: value for key, value in found.items() if value}
 
     def step_of(self, slip: Alternative) -> int | None:

@@ -16,6 +16,7 @@ from webapp.lessons.checkable import Interval, Known
 from webapp.lessons.checking.targets import MOST_LISTED, Target
 
 Alternatives: TypeAlias = Callable[[Target], Iterable[Alternative]]
+_PERCENTAGES = Slip("Those are percentages. Add % signs, or divide by 100.", None)
 
 
 class Mark(NamedTuple):
@@ -25,6 +26,11 @@ class Mark(NamedTuple):
     differences: Sequence[str] = ()
     note: str = ""
     subject: str = ""
+    candidates: Sequence[Target] = ()  # what the reader may have meant, if that is not sure
+
+
+def unsure(note: str, candidates: Sequence[Target] = ()) -> Mark:
+    return Mark(Verdict(False, undecided=True), note=note, candidates=candidates)
 
 
 class Judged(NamedTuple):
@@ -63,6 +69,12 @@ class ListJudge:
             return Judged(target, Comparison(is_convention=True), _by(way))
         if isinstance(way, Slip):
             return Judged(target, found, Mark(Verdict(False, (way,))))
+        if not found.correct and isinstance(target.said, Interval) and abs(right).max() <= 1:
+            shares = mine.arranged(lambda array: array / 100)
+            if _compare(shares, target, right).correct or isinstance(
+                self._shared_way(shares, target), Convention
+            ):
+                return Judged(target, found, Mark(Verdict(False, (_PERCENTAGES,))))
         is_close = not found.correct and comparison.is_close(mine, right)
         return Judged(target, found, as_mark(found, is_close))
 

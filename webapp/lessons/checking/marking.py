@@ -19,12 +19,23 @@ from mathcore.equivalence.typed import Part, Typed
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.floats import as_float
 from webapp.lessons.checkable import Interval, Known
-from webapp.lessons.checking.lists import Alternatives, ListJudge, Mark, as_mark, is_method, rank
-from webapp.lessons.checking.names import meanings_of
+from webapp.lessons.checking.labels import Labels, distinct
+from webapp.lessons.checking.lists import (
+    Alternatives,
+    ListJudge,
+    Mark,
+    as_mark,
+    is_method,
+    rank,
+    unsure,
+)
+from webapp.lessons.checking.names import are_in_sequence, meanings_of
+from webapp.lessons.checking.notation import folded
 from webapp.lessons.checking.targets import MOST_LISTED, Target, numbers_among
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
 _MOST_READINGS = 8  # of several names that may each mean more than one value
+_MOST_CANDIDATES = 6
 _POINT = re.compile(r"\([^,]+,[^,]+\)")  # (4,3) is no way to write 4.3
 _OPEN = "Other answers are right too, so an entry alone cannot tell. Type all the entries together."
 
@@ -38,6 +49,7 @@ class Marker:
     is_asked: bool
     known: Known
     alternatives: Alternatives
+    labels: Labels | None = None
 
     @property
     def _lists(self) -> ListJudge:
@@ -68,11 +80,11 @@ class Marker:
         return mark
 
     def _whole_text(self, text: str) -> Mark | None:
-        """Sets of points and general solutions, in which names and brackets mean something else."""
+        """Sets, polynomials and general solutions, where names and brackets mean something else."""
         lists = [each for each in self.targets if not each.is_number]
         for each in lists:
-            if each.rules.is_partition and (labels := typed.partition_labels(text)):
-                return self._about(each, self._lists.judge(labels, each).mark)
+            if each.rules.own_form and (found := each.rules.own_form(text, self.known)):
+                return self._about(each, as_mark(found))
         takers = [each for each in lists if each.rules.general]
         if takers and (mine := read_general(text)):
             own = [each for each in takers if self.is_asked and _is_in(self.chosen, each)]
@@ -85,25 +97,77 @@ class Marker:
 
     def _by_names(self, text: str) -> Mark:
         """A name that the page knows says what the value is for, whatever the menu shows."""
-        parts = typed.named_parts(text)
-        if len(parts) == 1 and any(each.key == "coefficients" for each in self.targets):
-            parts = typed.equation_parts(parts[0].text) or parts
-        meanings: list[Sequence[Target | None]] = [self._meanings(x.name) or (None,) for x in parts]
-        if len(parts) > 1:
-            ways = filter(_go_together, islice(product(*meanings), _MOST_READINGS**3))
-            tried = list(islice(ways, _MOST_READINGS)) or [(None,) * len(parts)]
-            attempts = [partial(self._several, parts, way) for way in tried]
-            if parts[0].name == "w":  # some books put it before x, and others after z
-                attempts.append(partial(self._in_order, parts))
-            return first_right(attempts)
-        name, text = parts[0]
-        if named := [each for each in meanings[0] if each]:
-            return first_right(partial(self._titled, each, text) for each in named)
-        mark = self._one(text)
-        if name and "(" not in name and mark.verdict.correct and not self.is_asked:
-            note = f"The page has nothing called {quoted(name)}, so make sure that you meant this."
-            return self._about(self.chosen, mark._replace(note=f"{note} {mark.note}".strip()))
-        return mark
+        keys = {each.key for each in self.targets}
+        parts = typed.named_parts(typed.without_degrees(text) if "statistic" in keys else text)
+        if len(parts) == 1 and "coefficients" in keys:
+            parts = self._terms(parts[0].text) or parts
+        if len(parts) == 1:
+            return self._single(parts[0])
+        meanings = [self._meanings(x.name) or self._labelled(x) for x in parts]
+        unknown = [part for part, found in zip(parts, meanings, strict=True) if not found]
+        ways = filter(_go_together, islice(product(*filter(None, meanings)), _MOST_READINGS**3))
+        known = [part for part in parts if part not in unknown]
+        attempts = [partial(self._several, known, way) for way in islice(ways, _MOST_READINGS)]
+        names = [part.name for part in parts]
+        if not attempts:
+            return unsure("Two of those names mean the same here. Check one value at a time.")
+        # The reader's own letters for a list's entries, such as a, b, c or w, x, y, z.
+        if (unknown or names[0] == "w") and are_in_sequence(names):
+            with suppress(InputError):
+                mark = self._one(", ".join(part.text for part in parts))
+                if mark.verdict.correct or self.is_asked:
+                    return mark
+        if not known:
+            return self._ask(unknown[0])
+        mark = first_right(attempts)
+        return self._ask(unknown[0]) if unknown and mark.verdict.correct else mark
+
+    def _terms(self, text: str) -> list[Part]:
+        """Of a fitted equation, in which x, or x₁ and x₂, may stand for the predictors."""
+        parts = typed.equation_parts(text)
+        terms = next(each.names for each in self.targets if each.key == "coefficients")
+        predictors = [str(each) for each in terms if each != "intercept"]
+        letters = {f"x{n}": name for n, name in enumerate(predictors, 1)}
+        letters |= {"x": predictors[0]} if len(predictors) == 1 else {}
+        own = letters | {folded(name): name for name in predictors}
+        return [Part(own.get(folded(name), name), text) for name, text in parts]
+
+    def _single(self, part: Part) -> Mark:
+        if not part.name:
+            return self._one(part.text)
+        if named := self._meanings(part.name):
+            return first_right(partial(self._titled, each, part.text) for each in named)
+        # What the reader picked outranks a name that had to be looked for.
+        if meant := [self.chosen] * self.is_asked + self._labelled(part):
+            return first_right(partial(self._titled, each, part.text) for each in meant)
+        return self._ask(part)
+
+    def _labelled(self, part: Part) -> list[Target]:
+        """The one value that the page shows under this name, if there surely is one."""
+        found = distinct(self.labels.called(part.name), _is_list(part.text)) if self.labels else []
+        is_sure = len(found) == 1 and (found[0].is_sure or self._is_right(found[0].target, part))
+        return [found[0].target] if is_sure else []
+
+    def _is_right(self, target: Target, part: Part) -> bool:
+        with suppress(InputError):
+            return self._as(target, part.text).verdict.correct
+        return False
+
+    def _ask(self, part: Part) -> Mark:
+        """Offers the values of that name, or else those that have the reader's digits."""
+        labels, as_list = self.labels, _is_list(part.text)
+        found = [x.target for x in distinct(labels.called(part.name), as_list)] if labels else []
+        name = quoted(part.name)
+        cause = f"{name} could mean more than one value here."
+        if not found:
+            cause = f"The page has nothing that is surely {name}."
+            found = [x for each in self.targets for x in each.family(MOST_LISTED)]
+            shown = labels.all if labels else []
+            found += [each.target for each in shown]
+            found = _having(part.text, found)[: _MOST_CANDIDATES - 1] or [self.chosen]
+        found = [*_having(part.text, found), *found]
+        offered = list({each.label: each for each in found}.values())[:_MOST_CANDIDATES]
+        return unsure(f"{cause} Choose what it is for, or click that value on the page.", offered)
 
     def _meanings(self, name: str) -> list[Target]:
         found = meanings_of(name, self.targets, self.chosen)
@@ -113,6 +177,8 @@ class Marker:
         return own if self.is_asked and own else found
 
     def _titled(self, target: Target, text: str) -> Mark:
+        # A table's column lists a two-way table's cells row by row.
+        text = text.replace(";", " ") if target.called else text
         return self._about(target, self._as(target, text))
 
     def _as(self, target: Target, text: str) -> Mark:
@@ -172,7 +238,7 @@ class Marker:
         verdict = self.judged(claim, real)
         is_open = chosen.rules.is_open
         if is_open and not verdict.correct and any(is_open(self.known, x.place) for x in real):
-            return Mark(Verdict(False, undecided=True), note=_OPEN)
+            return unsure(_OPEN)
         return Mark(verdict)
 
     def judged(self, claim: Claim, entries: Sequence[Target]) -> Verdict:
@@ -228,13 +294,9 @@ class Marker:
                 return Mark(Verdict(True, entry=each.label))
         return Mark(Verdict(False))
 
-    def _several(self, parts: Sequence[Part], meant: Sequence[Target | None]) -> Mark:
+    def _several(self, parts: Sequence[Part], meant: Sequence[Target]) -> Mark:
         """Such as x = 1, y = 2. Parts that make up a list are judged as one."""
-        first = self.targets[0]
-        # One name may be the reader's own for the headline, as in profit = 36 at x = 2, y = 6.
-        if sum(x is None for x in meant) > (first.is_number and not any(x is first for x in meant)):
-            return self._in_order(parts)
-        named = [(target or first, part.text) for target, part in zip(meant, parts, strict=True)]
+        named = [(target, part.text) for target, part in zip(meant, parts, strict=True)]
         left, marks = named, []
         for whole in self.targets:
             keys, texts = [x.key for x in whole.entries()], {x.key: text for x, text in left}
@@ -262,11 +324,6 @@ class Marker:
         plain = Mark(Verdict(True))
         return next((mark for _, mark in marks if mark.verdict.convention or mark.note), plain)
 
-    def _in_order(self, parts: Sequence[Part]) -> Mark:
-        """The reader's names are not the page's, so only their order can count."""
-        parts = sorted(parts, key=lambda part: part.name != "intercept")
-        return self._one(", ".join(part.text for part in parts))
-
     def _about(self, target: Target, mark: Mark) -> Mark:
         if (remark := target.rules.remark) not in mark.note:
             mark = mark._replace(note=f"{remark} {mark.note}".strip())
@@ -277,11 +334,28 @@ class Marker:
         return mark._replace(subject=mark.subject or target.label)
 
 
-def _go_together(meant: Sequence[Target | None]) -> bool:
+def _go_together(meant: Sequence[Target]) -> bool:
     """No number is given twice, and entries that are known by name are of one list."""
-    numbers = [each for each in meant if each and each.is_number]
+    numbers = [each for each in meant if each.is_number]
     wholes = {each.whole.key for each in numbers if each.whole and each.whole.names}
     return len({each.key for each in numbers}) == len(numbers) and len(wholes) < 2
+
+
+def _is_list(text: str) -> bool:
+    with suppress(InputError):
+        return typed.readings(text)[0].values.size > 1
+    return False
+
+
+def _having(text: str, targets: Sequence[Target]) -> list[Target]:
+    """Those with the value that was typed, one for each value."""
+    with suppress(InputError):
+        mine = typed.readings(text)[0]
+        values = ((x, numeric(x.value)) for x in targets if x.value is not None)
+        alike = ((x, np.atleast_1d(own)) for x, own in values if own.size == mine.values.size)
+        found = [(x, own) for x, own in alike if comparison.compare(mine, own).correct]
+        return list({own.tobytes(): x for x, own in reversed(found)}.values())
+    return []
 
 
 def _rounds(named: Sequence[tuple[Target, str]]) -> list[dict[str, Typed]]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from mathcore.answer_check import Claim
@@ -158,15 +158,23 @@ class Places:
             if filled := [i for i, row in enumerate(body) if j < len(row) and is_number(row[j])]:
                 key, label = f"{place.key}:column-{j + 1}", f"column “{heading}” in {place.label}"
                 cells = [body[i][j] for i in filled]
-                columns[j] = Target(key, label, cells, names=[names[i] for i in filled])
+                columns[j] = Target(
+                    key, label, cells, names=[names[i] for i in filled], called=heading
+                )
         lists += columns.values()
         for i, (name, row) in enumerate(zip(names, rows, strict=True)):
+            # A rule's row is known by both of its sides.
+            sides = takewhile(lambda cell: not is_number(cell) and cell is not None, row)
+            case = " → ".join(plain_text(cell, self.digits) for cell in sides) or name
             for j, (heading, cell) in enumerate(zip(headings, row, strict=False)):
                 for at, (_, value) in enumerate(_in_value("", cell)):
                     key = f"{place.key}:{i + 1},{j + 1}" + f",{at + 1}" * bool(at)
-                    label = f"{heading} ({name}) in {place.label}"
+                    label = f"{heading} ({case if len(case) <= 60 else name}) in {place.label}"
                     if not isinstance(value, list | tuple):
-                        values.append(Target(key, label, value, whole=columns.get(j)))
+                        called = f"{heading}({case})"
+                        values.append(
+                            Target(key, label, value, whole=columns.get(j), called=called)
+                        )
             if len(cells := [cell for cell in row if is_number(cell)]) > 1:
                 lists.append(Target(f"{place.key}:row-{i + 1}", f"{name} in {place.label}", cells))
         if len(columns) > 1 and len({len(each.value) for each in columns.values()}) == 1:

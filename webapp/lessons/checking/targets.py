@@ -32,6 +32,7 @@ class Target:
     whole: "Target | None" = None
     place: tuple[int, ...] = ()
     name: str = ""
+    called: str = ""  # by the headings of the table that shows it
 
     @property
     def is_number(self) -> bool:

@@ -1,6 +1,8 @@
 """The page of one distribution."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -11,7 +13,7 @@ from mathcore import InputError, distributions
 from mathcore.answer_check import Alternative
 from mathcore.descriptive.moments import sample_statistics
 from mathcore.distributions import Distribution
-from mathcore.events import plot_range, read_event, slips
+from mathcore.events import Event, plot_range, probability, read_event, slips
 from mathcore.events.notation import definition, function_at, symbolic_formula
 from mathcore.events.phrases import units_in
 from mathcore.events.snippets import code_snippets
@@ -20,7 +22,7 @@ from mathcore.grammar.errors import check_length
 from mathcore.numerics.floats import as_float
 from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.values.units import measure_of, same_unit
-from mathcore.worked import Calculation, Formula, Table, Value
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Handle
 from webapp.charts.density import Shade, off_chart
 from webapp.charts.histogram import histogram_chart
@@ -166,6 +168,10 @@ class DistributionPage(Lesson[Result]):
             side, at = "below" if function == "cdf" else "above", as_float(x)
             area = getattr(result.summary.distribution, function)(at)
             more[key] = Checkable(f"probability {side} {at:.6g}", in_menu=False), area
+        distribution = result.summary.distribution
+        for n, (name, event) in enumerate(_named_events(inputs["mine"], distribution).items(), 1):
+            said = Checkable(name, may_be_undefined=True, in_menu=False)
+            more[f"event-{n}"] = said, answer_of(probability(distribution, event))
         return more
 
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
@@ -174,6 +180,11 @@ class DistributionPage(Lesson[Result]):
         if key == "probability" and asked.event:
             yield from slips.event_slips(distribution, given, asked.event)
             yield from slips.approximations(distribution, asked.event)
+        elif key.startswith("event-"):
+            events = list(_named_events(inputs["mine"], distribution).values())
+            event = events[int(key.removeprefix("event-")) - 1]
+            yield from slips.event_slips(distribution, given, event)
+            yield from slips.approximations(distribution, event)
         elif key == "icdf":
             yield from slips.quantile_slips(distribution, given, asked.probs[0])
         elif key in FUNCTIONS:
@@ -221,6 +232,15 @@ class DistributionPage(Lesson[Result]):
         yield from _facts(distribution)
         yield Heading("The same in code")
         yield Code(code_snippets(distribution, summary.questions))
+
+
+def _named_events(mine: str | None, distribution: Distribution) -> dict[str, Event]:
+    """Those that the reader's answer is about, as in P(X ≤ 2) = 0.32. The page's may be another."""
+    events = {}
+    for name in re.findall(r"Pr?\([^()]*\b[Xx]\b[^()]*\)(?= ?[=≈])", mine or "")[:4]:
+        with suppress(InputError):
+            events[name] = read_event(name, "mine", distribution)
+    return events
 
 
 def _areas(summary: Summary) -> dict[str, tuple[str, Fraction]]:

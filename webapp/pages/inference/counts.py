@@ -14,7 +14,7 @@ from mathcore.inference.variants import (
 )
 from mathcore.params import Domain
 from mathcore.worked import Calculation
-from webapp.lessons.checkable import Checkable
+from webapp.lessons.checkable import DECISION, INDEPENDENCE, Checkable
 from webapp.lessons.fields import Field, Inputs, NumberField, NumbersField, ShareField
 from webapp.lessons.fields.typed_data import CountsField, TwoWayField
 from webapp.lessons.lesson import Example
@@ -63,6 +63,10 @@ class OneProportion(HypothesisTest):
 
 
 class TwoProportions(HypothesisTest):
+    checkable = {
+        **HypothesisTest.checkable,
+        "estimate": Checkable("estimate", symbols=["difference"]),
+    }
     value, label, position = "two-proportions", "Two proportions", 50
     title = "Two-proportion z test"
     summary = "Compare the shares of successes in two groups."
@@ -129,6 +133,7 @@ class GoodnessOfFit(HypothesisTest):
 
 
 class Independence(HypothesisTest):
+    outcomes = [DECISION, INDEPENDENCE]
     value, label, position = "independence", "Independence (chi-square)", 80
     title = "Chi-square test of independence"
     summary = "Test whether the rows and columns of a table of counts are related."

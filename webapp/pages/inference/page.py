@@ -8,6 +8,7 @@ from typing import Any
 from mathcore import InputError
 from mathcore.answer_check import Alternative
 from mathcore.columns.sample_layouts import SampleLayout
+from mathcore.equivalence.intervals import margin_of
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
@@ -30,6 +31,7 @@ from webapp.pages.inference.sample_input import SampleInput
 
 SIDES = ChoiceField.of(ALTERNATIVE)
 SIZE = Domain(1, 1e15, whole=True)
+_MARGIN = Checkable("margin of error", symbols=("ME", "MOE", "E"), in_menu=False)
 _SOURCES = {"summary": "Summary figures", "data": "Data, typed or in a table"}
 
 
@@ -107,12 +109,27 @@ class HypothesisTest(Choice[Conclusion]):
         names = "statistic", "p", "critical", "rejected", "estimate", "interval"
         return {**attributes(result, *names), **result.degrees, **conclusion.facts}
 
+    def more_checkable(
+        self, conclusion: Conclusion, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        ends = conclusion.result.interval
+        # An interval for a proportion has several forms, with different margins.
+        if (
+            not ends
+            or isinstance(self.data, CountInput)
+            or inputs.get("alternative") != "two-sided"
+        ):
+            return {}
+        return {"margin": (_MARGIN, margin_of(*ends))}
+
     def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Alternative]:
         def ways(result: TestResult, found: Any) -> Iterator[Alternative]:
             variants = self.variants(result, found, inputs)
             hypothesis = getattr(found, "hypothesis", None)
             return alternatives(key, result, variants, hypothesis, self.one_more)
 
+        if key == "margin":
+            return
         found: Any = conclusion.found
         yield from ways(conclusion.result, found)
         if key.startswith("interval:") and found.hypothesis.alternative != "two-sided":

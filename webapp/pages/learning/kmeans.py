@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mathcore.equivalence.comparison import numeric, same_groups
+from mathcore.equivalence.comparison import Comparison, numeric, same_groups
+from mathcore.equivalence.forms import partition
 from mathcore.learning import kmeans
 from mathcore.learning.elbow import Elbow, choose_k
 from mathcore.learning.points import SCALE
@@ -15,7 +16,7 @@ from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Checkable, Entries, Known
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
@@ -43,6 +44,13 @@ _START = Group(
 )
 _SIX, _CORNERS = "1 3\n1 4\n2 4\n3 1\n4 1\n4 2", "0 0\n0 2\n8 0\n8 2"
 _THREE = point_sets.blobs(2, 20, (2, 6, 0.9, ""), (5.5, 2.5, 1, ""), (8.5, 6.5, 1, ""))
+_CLUSTERS = Entries(
+    "cluster",
+    whole="clusters of the points",
+    listed=False,
+    rule=lambda mine, known: same_groups(mine, numeric(known["clusters"])),
+    is_open=lambda *_: True,
+)
 
 
 class Result(NamedTuple):
@@ -73,14 +81,7 @@ class KMeans(Lesson[Result]):
         "silhouette": "silhouette",
         "best_k": "best k",
         "centres": Entries("centres", listed=False, any_order=True),
-        "clusters": Entries(
-            "cluster",
-            whole="clusters of the points",
-            listed=False,
-            rule=lambda mine, known: same_groups(mine, numeric(known["clusters"])),
-            is_partition=True,
-            is_open=lambda *_: True,
-        ),
+        "clusters": _CLUSTERS,
         "sizes": Entries("cluster size", listed=False, any_order=True),
     }
     examples = (
@@ -123,6 +124,16 @@ class KMeans(Lesson[Result]):
         )
         elbow = yield from choose_k.worked(rows.points, found, inputs["scale"], inputs["seed"])
         return Result(rows, found, elbow)
+
+    def more_checkable(
+        self, result: Result, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        clusters = result.found.labels + 1
+
+        def as_sets(text: str, _: Known) -> Comparison | None:
+            return partition(text, numeric(result.rows.points), numeric(clusters))
+
+        return {"clusters": (replace(_CLUSTERS, own_form=as_sets), clusters)}
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         found, elbow = result.found, result.elbow

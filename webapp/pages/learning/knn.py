@@ -19,7 +19,7 @@ from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.marks import Range
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Entries, one_of
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import UnusedField
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
@@ -78,6 +78,7 @@ class NearestNeighbours(Lesson[Result]):
         "point, lazy learning"
     )
     courses = {Course.DATA_MINING: 50}
+    outcomes = [one_of("class", "votes", lambda x: x["class"] and str(x["class"]))]
     checkable = {
         "distances": Entries("neighbour’s distance"),
         "accuracy_by_k": "accuracy",

@@ -17,6 +17,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points, segments
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Prose, Steps
+from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query
@@ -81,7 +82,7 @@ class SpreadLesson(Lesson[Result]):
     checkable = {
         "mean": "mean",
         "sample_variance": "sample variance",
-        "bits": "number of bits",
+        "bits": Checkable("number of bits", symbols=["entropy"]),
         **{key: name.lower() for key, name in _NUMBER_FACTS.items()},
         "weighted_mean": "weighted mean",
         "gini": "Gini impurity",

@@ -8,6 +8,7 @@ from mathcore.equivalence.comparison import Comparison, Variant, numeric
 from mathcore.equivalence.general import General
 from mathcore.equivalence.typed import Typed
 from mathcore.numerics.arrays import Array
+from mathcore.worked import Value
 from webapp.lessons.checkable import Entries, Known, Outcomes
 
 _NO_SOLUTION = "This system has no solution."
@@ -89,7 +90,22 @@ def _singular_vectors(key: str) -> Entries:
         values, vectors = numeric(known["singular_values"]), numeric(known[key])
         return factors.singular_vectors(mine, values, vectors, is_v=key == "V")
 
-    return replace(_signed(key), listed=False, rule=rule, mismatch=_triple)
+    symbols = [f"{key}ᵀ", f"{key}'"]
+    return replace(
+        _signed(key), listed=False, rule=rule, mismatch=_triple, symbols=symbols * (key == "V")
+    )
+
+
+def columns_of(key: str, matrix: Value) -> dict[str, tuple[Entries, Value]]:
+    """As q₁ and q₂, which Gram–Schmidt gives one at a time, and with either sign."""
+
+    def said(name: str, column: Array) -> Entries:
+        return Entries(
+            name, whole=name, in_menu=False, variants=lambda _: [Variant(factors.SIGNS, -column)]
+        )
+
+    columns = {f"{key}{n}": each.real for n, each in enumerate(numeric(matrix).T, 1)}
+    return {name: (said(name, each), each) for name, each in columns.items()}
 
 
 UNKNOWNS = Entries("unknown", whole="solution", entry="unknown x{}")
@@ -128,6 +144,7 @@ QR_FACTORS = {
 CHOLESKY_FACTOR = Entries("L", variants=lambda x: factors.cholesky_variants(numeric(x["L"])))
 SINGULAR_VALUES = Entries(
     "singular value",
+    symbols=("σ", "sigma", "S", "D"),
     rule=lambda mine, known: factors.singular_values(mine, numeric(known["singular_values"])),
 )
 SINGULAR_VECTORS = {"U": _singular_vectors("U"), "V": _singular_vectors("V")}

@@ -1,5 +1,6 @@
 """The pages that factor a matrix into triangles: LU, QR and Cholesky."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from mathcore.linalg.checked import Checked
 from mathcore.linalg.slips import lower_slips
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import matrix_group
@@ -107,6 +109,12 @@ class QRPage(FactorPage[QR]):
 
     def solve(self, inputs: Inputs) -> Calculation[Checked[QR]]:
         return checked.qr_factors(inputs["a"], right_side(inputs), inputs["size"] == "full")
+
+    def more_checkable(
+        self, result: Checked[QR], inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        is_named = re.search(r"q_?[\d₁-₉]", inputs["mine"] or "")
+        return equivalents.columns_of("q", self.answer(result)["Q"]) if is_named else {}
 
     def headline(self, result: Checked[QR], inputs: Inputs) -> Iterator[Block]:
         text = (

@@ -52,6 +52,11 @@ def _other_sign(known: Known) -> Iterator[Variant]:
     yield Variant("Some books give shadow prices the other sign.", -numeric(known["shadow_prices"]))
 
 
+_OBJECTIVE = [
+    f"{best} {name}"
+    for best in ("", "max", "min", "maximum", "minimum", "optimal")
+    for name in ("", "z", "P", "C", "f", "profit", "cost", "value", "objective")
+]
 _ENDINGS = Outcomes(
     {
         "infeasible": (
@@ -88,7 +93,7 @@ class LinearProgramming(Lesson[Optimum]):
         "slack variables, duality, operations research, LPP, graphical method"
     )
     checkable = {
-        "value": Checkable("value", symbols=("z", "P", "max", "min", "profit", "cost")),
+        "value": Checkable("value", symbols=_OBJECTIVE),
         "x": Entries(
             "unknown", whole="optimal point", names="variables", rule=_optimal, symbols=["at"]
         ),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from mathcore.answer_check import Alternative
@@ -57,6 +58,27 @@ class BeliefUpdate(Choice[Belief]):
 
     def evidence_name(self, inputs: Inputs) -> str:
         return "evidence"
+
+    def notation(self, result: Belief, inputs: Inputs) -> tuple[list[list[str]], list[str]]:
+        """What a reader may call each hypothesis, and the evidence."""
+        letters = [x for x in ("E", "D", "evidence", "data") if x not in result.hypotheses]
+        return [[name] for name in result.hypotheses], letters
+
+    def more_checkable(
+        self, result: Belief, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        hypotheses, seen = self.notation(result, inputs)
+        after = [[f"P({h}|{e})" for h in names for e in seen] for names in hypotheses]
+        before = [[f"P({h})" for h in names] for names in hypotheses]
+        posterior = self.checkable["posterior"]
+        assert isinstance(posterior, Entries)
+        prior = Entries("prior", names="hypotheses", in_menu=False, entry_symbols=lambda _: before)
+        evidence = Checkable("probability of the evidence", symbols=[f"P({e})" for e in seen])
+        return {
+            "posterior": (replace(posterior, entry_symbols=lambda _: after), result.posterior),
+            "evidence": (evidence, result.evidence),
+            "prior": (prior, result.prior),
+        }
 
     def answer(self, result: Belief) -> Mapping[str, Value]:
         chance = result.posterior and result.posterior[result.place]
@@ -120,6 +142,12 @@ class Diagnosis(BeliefUpdate):
     def evidence_name(self, inputs: Inputs) -> str:
         first, *more = _results(inputs["results"])
         return "evidence" if more else "positive" if first else "negative"
+
+    def notation(self, result: Belief, inputs: Inputs) -> tuple[list[list[str]], list[str]]:
+        has, lacks = result.hypotheses
+        name = self.evidence_name(inputs)
+        signs = {"positive": ["+", "pos", "T+"], "negative": ["-", "neg", "T-"]}.get(name, [])
+        return [[has, "D", "disease"], [lacks, "not D", "D'", "no disease"]], [name, "E", *signs]
 
 
 class RivalHypotheses(BeliefUpdate):

@@ -68,6 +68,7 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
             "chance after n steps",
             whole="chances after n steps",
             names="states",
+            entry_symbols=lambda states: [[f"P({each})"] for each in states],
             headline="probability",
         ),
         "long_run": Entries(

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from mathcore.algebra.sums import signed_sum
 from mathcore.answer_check import Alternative
+from mathcore.formatting.text import plain_text
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.effects import simple_effects
 from mathcore.regression.formula import columns_of
-from mathcore.regression.slips import correlation_of, regression_slips
+from mathcore.regression.slips import correlation_of, regression_slips, sums_of_products
 from mathcore.steps import unwrapped
 from mathcore.wording import listed
 from mathcore.worked import Formula, Value
@@ -114,8 +115,19 @@ class RegressionPage(Lesson[Analysis]):
     def more_checkable(
         self, result: Analysis, inputs: Inputs
     ) -> Mapping[str, tuple[Checkable, Value]]:
-        r = correlation_of(result.fit) if isinstance(result.fit, Fit) else None
-        return {"r": (Checkable("correlation", in_menu=False), r)}
+        if not (isinstance(fit := result.fit, Fit) and inputs["mine"]):
+            return {}
+        more: dict[str, tuple[Checkable, Value]] = {
+            key: (Checkable(key, in_menu=False), total)
+            for key, total in sums_of_products(fit).items()
+        }
+        if result.cases:
+            _, values, found = result.cases[0]
+            case = ",".join(plain_text(each, 15) for each in values.values())
+            names = "y", "ŷ", "yhat", result.model.response.name
+            symbols = [*names, *(f"{name}({case})" for name in names)]
+            more["prediction"] = Checkable("prediction", symbols=symbols), found.value
+        return more | {"r": (Checkable("correlation", in_menu=False), correlation_of(fit))}
 
     def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Alternative]:
         return regression_slips(result, key)

@@ -16,7 +16,7 @@ from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Checkable
+from webapp.lessons.checkable import Checkable, one_of
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
@@ -54,6 +54,7 @@ class Information(TablePage[Ranked]):
         "feature importance, attribute selection, information theory"
     )
     courses = {Course.DATA_MINING: 30}
+    outcomes = [one_of("best split", "columns", lambda x: next(iter(x["columns"]), None))]
     checkable = {"bits": Checkable("number of bits", may_be_undefined=True), "entropy": "entropy"}
     customers_examples = (
         Example("What predicts buying?", {"target": "buys_computer"}),

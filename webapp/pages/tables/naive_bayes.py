@@ -10,7 +10,7 @@ from mathcore.tables.probability import as_decimal, fraction
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Entries, one_of
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, attributes
@@ -44,6 +44,7 @@ class NaiveBayes(TablePage[Classification]):
     tab = "Naive Bayes"
     topic = Topic.CLASSIFICATION
     position = 100
+    outcomes = [one_of("class", "classes", lambda x: x["prediction"] and str(x["prediction"]))]
     checkable = {"posteriors": Entries("posterior", names="classes")}
     customers_examples = (
         Example("A young student", _BUYING | {"case": _YOUNG_STUDENT}),

@@ -121,6 +121,12 @@ def test_picked_values_write_the_question(client):
     assert page.count("class=hit") == 2
 
 
+def test_picking_keeps_text_that_the_picker_cannot_read(client):
+    query = {"q": "x", "built_q": "", "pick_0_4": "buys_computer=yes"}
+    location = client.get(PATH, query_string=query).location
+    assert parse_qs(urlsplit(location).query) == {"q": ["x, buys_computer=yes"]}
+
+
 def test_chi_square_of_age_and_buying(ask):
     answer = ask(f"{PATH}/chi-square", down="age", across="buys_computer")["answer"]
     assert [answer[key] for key in ("chi_square", "df", "p")] == pytest.approx(
