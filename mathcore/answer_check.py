@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,7 @@ _ROUNDING = 1e-12  # relative slack for the error in a computed value
 _COINCIDENCE = 0.05  # the most that a diagnosis may owe to chance
 _CLOSE = 0.01  # how far rounding on the way may move an answer, as a share of it
 _WIDEST_ROUNDING = 3  # the same, in units of the last digit typed, where a slip fits too
+_TIMES_TEN = re.compile(r"([-−]?\d\.\d+) ?[×x*·] ?10\^\(?([-−]?\d+)\)?")
 
 REVERSED = "You reversed the condition: that is P(B | A), not P(A | B)."
 JOINT = "That is the joint probability. Divide it by the probability of the condition."
@@ -38,6 +40,8 @@ def _bare_number(text: str) -> str:
     text = re.sub(
         r"(?i) ?\((?:to )?\d ?(?:s\.?f|d\.?p)\.?\)\Z| to \d ?(?:s\.?f|d\.?p)\.?\Z", "", text
     )
+    if power := _TIMES_TEN.fullmatch(unicodedata.normalize("NFKC", text.replace("10⁻", "10^-"))):
+        return f"{power[1]}e{power[2]}".replace("−", "-")  # rounded, where arithmetic is exact
     ways = r"(?<![\w.])(?:(\d{1,3}) ?C ?(\d{1,3})|C\((\d{1,3}), ?(\d{1,3})\))(?![\d.])"
     return re.sub(ways, lambda m: f"({math.comb(*map(int, filter(None, m.groups())))})", text)
 

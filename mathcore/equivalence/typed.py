@@ -29,7 +29,7 @@ _LESS = re.compile(r" ?(?:<=?|≤) ?")
 _MORE = re.compile(r" ?(?:>=?|≥) ?")
 _SYMBOL = re.compile(r"(?!sqrt|pi\b|inf)[^\W\dπ].*")
 _LINKS = r"(?:and|or|at|when|where|with|so|then|for|if|the|my|is|gives|bits?)\b"
-_WORD = r"[^\W\d][\w'^ᵀ\u0302\u0304⁻*.-]{0,40}"
+_WORD = r"[^\W\d][\w'^ᵀ\u0302\u0304\u0305⁻*.-]{0,40}"
 _BRACKETS = r"\((?:[^()]|\([^()]{0,40}\)){0,120}\)|\[[^\[\]]{1,20}\]"
 # After an operator comes working, as in 1 - P(X ≤ 3) = 0.35, and after a digit a unit or a term.
 _NAME = re.compile(
@@ -37,6 +37,9 @@ _NAME = re.compile(
     rf"((?:(?<!\d )(?:(?!{_LINKS}){_WORD} ){{1,5}})?{_WORD}(?: ?(?:{_BRACKETS}))?|\|\w\|)"
     r" ?(?:(?<![<>])[=≈]|:) ?"
 )
+EQUALS = re.compile(r"(?<![<>])[=≈](?![^()]*\))")
+# What starts with a symbol, as s/√n does, names a value. What starts with a number is working.
+_FORMULA = re.compile(r"\(?(?!(?:sqrt|ln|log\d*|exp|e|pi|Φ|phi)\b|C\(\d)[^\W\d]")
 _DEGREES = re.compile(
     r"(?<!\w)(t|r|F|[χX]\^?[²2]|chi-?squared?|chi2) ?"
     r"\((\d+(?:\.\d+)?)(?:, ?(\d+)|, ?[Nn] ?= ?\d+)?\)(?= ?=)"
@@ -111,7 +114,9 @@ def named_parts(text: str) -> list[Part]:
     if len(pieces) > 2 * _MOST_NAMES:
         raise InputError(_FIELD, f"Name at most {_MOST_NAMES} values, or type them as a list.")
     if not pieces or re.search(r"\d", before):
-        return [Part("", text)]
+        left, *right = EQUALS.split(text)
+        is_name = right and _FORMULA.match(left)
+        return [Part(left.strip(), _last_value(right[-1])) if is_name else Part("", text)]
     names = [" ".join(re.sub(rf"(?i)\A(?:{_LINKS} ?)+", "", before).split() + pieces[:1])]
     parts = map(Part, names + pieces[2::2], map(_last_value, pieces[1::2]))
     return [part for part in parts if part.text] or [Part("", text)]

@@ -1,5 +1,6 @@
 """Slips and conventions with distributions, each found by rerunning the calculation that way."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
@@ -279,3 +280,11 @@ def quantile_slips(
     elif distribution.slug == "normal":
         text = "That is z. Multiply it by the standard deviation, and add the mean."
         yield Slip(text, quantile(distributions.get("normal")(), level), "quantile")
+
+
+def z_scores(distribution: Distribution, event: Event) -> list[float]:
+    """Of the event's bounds, where a reader would look them up in a z table."""
+    if distribution.slug != "normal":
+        return []
+    mu, sigma = (float(distribution.parameters[key]) for key in ("mu", "sigma"))
+    return [(bound - mu) / sigma for bound in event.bounds if math.isfinite(bound)]

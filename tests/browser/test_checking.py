@@ -111,11 +111,11 @@ def test_an_entry_that_may_be_right_and_then_the_general_solution(reader):
         expect(reader.locator(".verdict")).to_contain_text(words)
 
 
-def test_an_unknown_name_is_settled_by_a_button(reader):
+def test_an_unknown_name_is_settled_by_picking_a_value(reader):
     open_check(reader, T_TEST)
     reader.locator("#field-mine").fill("wobble = 1.8")
     reader.keyboard.press("Enter")
-    reader.get_by_role("button", name="SE in step 3").click()
+    reader.get_by_role("link", name="SE in step 3").click()
     expect(reader.locator(".verdict")).to_contain_text("Right")
     expect(reader.locator("#field-check option:checked")).to_have_text("1.8 in step 3")
 

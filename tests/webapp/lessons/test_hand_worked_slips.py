@@ -19,7 +19,7 @@ LU = "/matrix/lu", {"a": "2 1 1; 4 3 3; 8 7 9"}
         (TALL, "0.9082", "wrong tail"),
         (TALL, "0.1836", "doubled"),
         (TALL, "0.0104", "variance"),  # z = 4/√3, read at 2.31
-        (TALL, "z = 1.33", "That is z"),
+        (TALL, "1.33", "That is z"),
         ((NORMAL, BETWEEN), "0.9082", "forgot to subtract"),
         ((NORMAL, BETWEEN | {"event": "X>620 | X>450"}), "0.0918", "joint"),
         (("/distributions/binomial", {"n": 15, "p": 0.4, "event": "5<=X<=8"}), "0.5018", "left 5"),

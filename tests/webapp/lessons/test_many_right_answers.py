@@ -203,7 +203,7 @@ def test_z_for_t_in_a_small_sample_is_a_slip(verdict):
 
 def test_a_difference_shows_the_digits_that_differ(verdict):
     differences = verdict((TESTS, SMALL), "492.2851 to 499")["differences"]
-    assert "492.2851, but it should be 492.28498" in differences[0]
+    assert "492.2851, but it should be 492.285." in differences[0]
 
 
 VALUES = "11 23 34 47 59 72 90 118 140 175"

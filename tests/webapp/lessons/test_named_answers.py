@@ -74,7 +74,9 @@ def each(page, *texts):
         *each(PLAN, "z=36 at (2,6)", "36 at (2, 6)", "z = 36"),
         *each(ENDLESS, "unbounded"),
         *each(POINTS, "{2,3},{1,4}"),
-        *each(NORMAL, "≈0.09", "1 - 0.9082 = 0.0918", "P(X > 72) = 1 - 0.9088 ≈ 0.0912"),
+        *each(
+            NORMAL, "z = 1.33", "≈0.09", "1 - 0.9082 = 0.0918", "P(X > 72) = 1 - 0.9088 ≈ 0.0912"
+        ),
         *each(SIXES, "8C2 (1/6)^2 (5/6)^6", "C(8,2) * (1/6)^2 * (5/6)^6", "P(X = 2) = 0.26"),
         *each(BITS, "0.94 bits", "H(buys_computer) = 0.94 (2 d.p.)"),
         *each(T, "There is not enough evidence to reject H0", "no evidence to reject the null"),
@@ -95,6 +97,8 @@ def each(page, *texts):
         *each(QR, "q1 = (1/√2)(1,1,0)"),
         *each(PLAN, "P = 36 when x = 2 and y = 6"),
         *each(POINTS, "{(0,0), (0,2)}, {(8,3), (8,0)}"),
+        *each(T, "s/(√(n)) = 0.895"),
+        *each(("/tables/customers/cross", {"down": "age", "across": "student"}), "Total(>40) = 5"),
         *each(NEAREST, "blue", "class = blue"),
     ],
 )
@@ -146,7 +150,7 @@ def test_wrong(ask, page, mine):
         *each(T, "it is false that we reject H0", "we cannot fail to reject", "t(0.025) = -1.90"),
         *each(SCREEN, "P(+|D) = 0.162", "P(D|-) = 0.162"),
         *each(MACHINES, "P(D|B) = 0.310"),
-        *each(ANOVA, "sd = 0.816"),
+        *each(ANOVA, "sd = 0.816", "a/b = 0.0003"),
         *each(TWO_WAY, "E = 22"),
         *each(ENDLESS, "not unbounded"),
     ],

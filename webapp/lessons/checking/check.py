@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from mathcore.answer_check import Alternative, Claim, Slip, Verdict, judge
+from mathcore.equivalence.typed import named_parts
 from mathcore.errors import InputError, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.worked import Step, Worked
@@ -85,6 +86,8 @@ class AnswerCheck:
 
         offered, keys = numbers_among(targets), {each.key for each in targets}
 
+        labels = Labels(places, targets)
+
         def alternatives(target: Target) -> Iterable[Alternative]:
             is_offered = not target.whole or target.rules.has_slips or target.key in offered
             is_known = is_offered and target.key.partition(":")[0] in keys
@@ -93,12 +96,14 @@ class AnswerCheck:
         def mark_numbers(text: str) -> Mark:
             if chosen is None:
                 assert place is not None
-                return _anywhere(text, place, targets, known_values, alternatives)
+                if inputs["check"] or not named_parts(text)[0].name:
+                    return _anywhere(text, place, targets, known_values, alternatives)
+                # The page has no headline, so a name can only be one of its labels.
+                anything = Target(ANSWER, "anything in the answer", None)
+                return Marker([], anything, False, known_values, alternatives, labels).mark(text)
             own = with_freedom(chosen, place, targets, known_values) if place else chosen
             among = [own.whole or own] if place else targets
-            marker = Marker(
-                among, own, bool(asked), known_values, alternatives, Labels(places, targets)
-            )
+            marker = Marker(among, own, bool(asked), known_values, alternatives, labels)
             return Mark(marker.judged(Claim.read(text), [own])) if strict else marker.mark(text)
 
         outcomes = () if strict else lesson.chosen(inputs).outcomes

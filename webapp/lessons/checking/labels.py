@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mathcore.equivalence.comparison import numeric
+from mathcore.equivalence.typed import EQUALS
 from mathcore.formatting.text import plain_text
 from mathcore.worked import Formula, Step, Value
 from webapp.lessons.blocks import Answer, Facts
@@ -14,8 +15,6 @@ from webapp.lessons.checking.notation import folded, spellings
 from webapp.lessons.checking.places import ANSWER, Place, Places
 from webapp.lessons.checking.shown import same_in_answer
 from webapp.lessons.checking.targets import Target, plain
-
-_EQUALS = re.compile(r"[=≈](?![^(]*\))")
 
 
 class Label(NamedTuple):
@@ -36,9 +35,14 @@ class Labels:
 
     def called(self, name: str) -> list[Label]:
         names = spellings(name)
-        return [self.in_answer(each) for each in self.all if folded(each.name) in names]
+        return [self._keyed(each) for each in self.all if folded(each.name) in names]
 
-    def in_answer(self, label: Label) -> Label:
+    def in_headline(self, name: str) -> list[Target]:
+        place = self.places.of(ANSWER)
+        labels = (x for x in self._of_answer(place) if x.target.is_number) if place else ()
+        return [each.target for each in labels if folded(each.name) == folded(name)]
+
+    def _keyed(self, label: Label) -> Label:
         """With the answer's own key for the value, which knows its slips and conventions."""
         return label._replace(target=same_in_answer(label.target, label.place, self.answers))
 
@@ -74,8 +78,8 @@ class Labels:
     def _equations(self, formula: Formula, place: Place) -> Iterator[Label]:
         """Each side of SE = s/√n = 1.025 names the value at its end."""
         for equation in re.split(r"\s{3,}", self._text(formula)):
-            *names, end = (side.strip(" ,") for side in _EQUALS.split(equation))
-            ends = end.removesuffix(" bits"), end.removeprefix("(").removesuffix(")")
+            *names, end = (side.strip(" ,") for side in EQUALS.split(equation))
+            ends = end.removesuffix(" bits").strip(), end.removeprefix("(").removesuffix(")")
             shown = (*place.lists, *reversed(place.values)) if names else ()
             if own := next(
                 (x for x in shown if not x.called and self._text(x.value) in ends), None

@@ -136,7 +136,16 @@ class Marker:
         if not part.name:
             return self._one(part.text)
         if named := self._meanings(part.name):
-            return first_right(partial(self._titled, each, part.text) for each in named)
+            mark = first_right(partial(self._titled, each, part.text) for each in named)
+            # A usual symbol may mean something else in this page's answer, as s does for a scale.
+            shown = (
+                self.labels.in_headline(part.name)
+                if self.labels and not mark.verdict.correct
+                else []
+            )
+            return first_right(
+                [lambda: mark, *(partial(self._titled, x, part.text) for x in shown)]
+            )
         # What the reader picked outranks a name that had to be looked for.
         if meant := [self.chosen] * self.is_asked + self._labelled(part):
             return first_right(partial(self._titled, each, part.text) for each in meant)
@@ -145,8 +154,10 @@ class Marker:
     def _labelled(self, part: Part) -> list[Target]:
         """The one value that the page shows under this name, if there surely is one."""
         found = distinct(self.labels.called(part.name), _is_list(part.text)) if self.labels else []
-        is_sure = len(found) == 1 and (found[0].is_sure or self._is_right(found[0].target, part))
-        return [found[0].target] if is_sure else []
+        if len(found) != 1:
+            return []
+        fits = found[0].is_sure or self._is_right(found[0].target, part)
+        return [found[0].target] if fits else []
 
     def _is_right(self, target: Target, part: Part) -> bool:
         with suppress(InputError):

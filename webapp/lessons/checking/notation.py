@@ -47,7 +47,7 @@ _SYNONYMS = (
     ("stationary distribution", "steady state", "steady state vector", "equilibrium"),
 )
 _SIGNS = {"->": "→", "=>": "→", "⇒": "→", "<=": "≤", ">=": "≥", "−": "-", "∣": "|", "pr(": "p("}
-_SIGNS |= {"[": "(", "]": ")"}
+_SIGNS |= {"[": "(", "]": ")", "\u0305": "\u0304"}
 _ITEMS = re.compile(r"(?<=[(→|])[^\W\d]\w*(?:,[^\W\d]\w*)+(?=[)→|])")
 
 

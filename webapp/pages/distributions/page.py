@@ -27,7 +27,7 @@ from webapp.charts import Chart, Colour, Handle
 from webapp.charts.density import Shade, off_chart
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
-from webapp.lessons.checkable import A_PROBABILITY, Checkable
+from webapp.lessons.checkable import A_PROBABILITY, Checkable, Entries
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, NumbersField, Query, TextField
 from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Lesson
@@ -163,12 +163,15 @@ class DistributionPage(Lesson[Result]):
     def more_checkable(
         self, result: Result, inputs: Inputs
     ) -> Mapping[str, tuple[Checkable, Value]]:
-        more = {}
+        more: dict[str, tuple[Checkable, Value]] = {}
         for key, (function, x) in _areas(result.summary).items():
             side, at = "below" if function == "cdf" else "above", as_float(x)
             area = getattr(result.summary.distribution, function)(at)
             more[key] = Checkable(f"probability {side} {at:.6g}", in_menu=False), area
         distribution = result.summary.distribution
+        if (asked := result.summary.questions.event) and inputs["mine"]:
+            said: Checkable = Entries("z-score", symbols=["z"], any_order=True, in_menu=False)
+            more["z_scores"] = said, slips.z_scores(distribution, asked)
         for n, (name, event) in enumerate(_named_events(inputs["mine"], distribution).items(), 1):
             said = Checkable(name, may_be_undefined=True, in_menu=False)
             more[f"event-{n}"] = said, answer_of(probability(distribution, event))
