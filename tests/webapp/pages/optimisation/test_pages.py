@@ -73,5 +73,5 @@ def test_the_page_and_its_steps_are_drawn(client, ask, lesson, query):
     for step in {min(2, count), count}:
         page = client.get(lesson.path, query_string={**query, "step": step})
         assert page.status_code == 200
-        assert not re.search(r">[^<]*\b(nan|NaN)\b|<b>\D|<i>|<m[ion][^>]*>\\", page.text)
+        assert not re.search(r">[^<]*\b(nan|NaN)\b|<b>|<i>|<m[ion][^>]*>\\", page.text)
     assert "part=step-" in page.text
