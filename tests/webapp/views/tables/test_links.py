@@ -183,3 +183,13 @@ def test_a_frame_shows_no_private_table_even_to_its_owner(marks):
     guest, table = marks
     framed = guest.get(f"{table}/rows?view=embed")
     assert (framed.status_code, "X-Frame-Options" in framed.headers) == (404, False)
+
+
+def test_a_joined_table_is_named_as_what_keeps_others_out(marks):
+    guest, _ = marks
+    step = "join {} on age".format(slug(guest.store("age,band\n<=30,young\n")))
+    page = guest.get("/tables/customers/rows", query_string={"derive": step}).text
+    assert "A joined table is private, so only you, in this browser," in page
+    assert "No link can carry a private table that is joined" in page
+    assert "their own database" not in page
+    assert OFFER not in page
