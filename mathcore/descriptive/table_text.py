@@ -199,7 +199,7 @@ def _down(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | Non
     cells = zip(*([*row, *[""] * (width - len(row))] for row in body), strict=True)
     columns = [Column(*each) for each in zip(names or [""] * width, cells, strict=True)]
     half = width // 2
-    if names and names[:half] == names[half:]:  # a long table, printed in two halves
+    if half > 1 and names and names[:half] == names[half:]:  # a long table, printed in two halves
         pairs = zip(columns[:half], columns[half:], strict=True)
         columns = [
             Column(a.name, [*a.cells, *b.cells[: len(b.cells) - (not b.cells[-1])]])

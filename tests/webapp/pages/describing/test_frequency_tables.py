@@ -231,3 +231,7 @@ def test_pictures_and_steps_explain_themselves(client):
     assert "split over two lines" in page("11 12 14 16 18 21 23 27 29")
     assert "split over" not in page("3 7")
     assert "compare densities" in page("0-10 5\n10-15 12\n15-20 10\n20-40 14")
+
+
+def test_two_empty_headings_are_not_two_halves(client):
+    assert client.get(PATH, query_string={"data": "f,x\n,\n7,2"}).status_code in (200, 400)
