@@ -10,11 +10,11 @@ import sqlalchemy as sa
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar import questions, sets
 from mathcore.grammar.questions import RELATION_LATEX, Operand, spell_column, spell_value
-from mathcore.tables import parsing
+from mathcore.tables import parsing, scales
 from mathcore.tables.categories import MISSING, Bin, Category, category_text
 from mathcore.tables.queries import count_tests
 from mathcore.tables.source import Column, Source
-from mathcore.tables.sql import OPERATORS, Clause, bound
+from mathcore.tables.sql import OPERATORS, Clause, Expression, bound
 from mathcore.worked import Calculation, Formula, Notice
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
@@ -149,13 +149,12 @@ class ConditionReader:
         equality: tuple[Any, ...] = ()
         if right.kind == "column":
             other = self.column(right)
-            if other.kind != column.kind or (column.kind == "text" and relation not in ("=", "!=")):
-                names = f"{quoted(column.name)} and {quoted(other.name)}"
-                raise InputError(self.field, f"{names} cannot be compared with {relation}.")
-            cells = self.source.sql(column, other), self.source.sql(other, column)
-            clause = OPERATORS[relation](*cells)
+            clause = OPERATORS[relation](*self._pair(column, relation, other))
             columns, label = (column, other), other.name
             text = f"`{other.name.replace('`', '``')}`"
+        elif by_order := self._by_order(column, relation, right):
+            (clause, label), columns = by_order, (column,)
+            text = '"{}"'.format(label.replace('"', '""'))
         else:
             if column.kind == "text" and relation not in ("=", "!="):
                 relation, right = "=", self._signed_category(column, relation, right)
@@ -173,6 +172,38 @@ class ConditionReader:
         if relation == "!=" and self.source.keep_missing:
             settled, typed = ~self._settled(~clause, *columns), f"not ({name}={text})"
         return Criterion(settled, formula, (typed,), frozenset(columns), equality)
+
+    def _pair(self, column: Column, relation: str, other: Column) -> list[Expression]:
+        """The cells of two columns, as they can be compared."""
+        cells = [self.source.sql(column, other), self.source.sql(other, column)]
+        if other.kind == column.kind and (column.kind != "text" or relation in ("=", "!=")):
+            return cells
+        if not (places := scales.ranks(scales.merged("", [column, other]))):
+            names = f"{quoted(column.name)} and {quoted(other.name)}"
+            raise InputError(self.field, f"{names} cannot be compared with {relation}.")
+        self._notices.append(scales.scale_notice(column.name, places))
+        return [scales.ranked(cell, places) for cell in cells]
+
+    def _by_order(
+        self, column: Column, relation: str, operand: Operand
+    ) -> tuple[Clause, str] | None:
+        """`q1 >= Agree` and its value's text, if the categories have an order."""
+        if relation in ("=", "!=") or _spelt_alike(relation + operand.text, column.labels):
+            return None
+        if not (places := scales.ranks(column)):
+            return None
+        alike = (each for each in places if each.casefold() == operand.text.casefold())
+        label = operand.text if operand.text in places else next(alike, operand.text)
+        if label in places:
+            edge = places[label]
+        elif column.codes and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", label):
+            places, edge = column.codes, float(label)
+        else:
+            return None
+        self._notices.append(scales.scale_notice(column.name, places))
+        met = [bound(each) for each, place in places.items() if OPERATORS[relation](place, edge)]
+        cell = self.source.cell(column)
+        return (cell.in_(met) if met else cell != cell), label
 
     def _membership(self, test: questions.Membership) -> Criterion:
         column = self.column(test.subject)
@@ -206,6 +237,10 @@ class ConditionReader:
             return parsing.read_date(self.source, column, text, self.field), text
         if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
             text = _spelt_alike(text, column.order) or text
+        coded = (label for label, code in column.codes.items() if category_text(code) == text)
+        if text not in column.order and (label := next(coded, None)):
+            self._notices.append(scales.scale_notice(column.name, column.codes))
+            text = label
         if text not in column.order:
             text = self._in_its_own_case(column, replace(operand, text=text))
         return text, text
@@ -231,8 +266,14 @@ class ConditionReader:
         probe = self.source.select(bound(1)).where(self.source.sql(column) == bound(text))
         if self.source.fetch(probe.limit(1)):
             return Operand(text, "quoted")
-        cause = f"{quoted(column.name)} holds text, and {quoted(text)} is not one of its values"
-        mend = f"Test it with =, != or in (a, b). {suggestion(text, known)}"
+        name, mend = quoted(column.name), suggestion(operand.text, known)
+        cause = f"{name} holds text, and {quoted(operand.text)} is not one of its values"
+        if any(each.startswith(tuple("<>≤≥")) for each in known):
+            cause = f"{name} holds text, and {quoted(text)} is not one of its values"
+            mend = f"Test it with =, != or in (a, b). {suggestion(text, known)}"
+        elif not scales.ranks(column):
+            cause = f"{name} holds text in no known order, so {relation} cannot test it"
+            mend = "Test it with =, != or in (a, b), or give its categories an order."
         raise InputError(self.field, f"{cause}. {mend}")
 
     def _categories(self, column: Column) -> Sequence[str]:

@@ -49,12 +49,13 @@ def from_rows(
         kind, sql_type, cells = _typed(name, given[name].cells)
         distinct = set(cells) - {None} if kind == "text" else set()
         order = as_names(orders.get(name))
+        ordered = bool(order) and len(distinct - set(order)) < 2
         order = order or [x for x in map(str, given[name].order) if x in distinct]
         if order or len(distinct) <= MAX_CATEGORIES:
             order = list(dict.fromkeys([*order, *natural_order(distinct)]))
         values = tuple(sorted(distinct)) if len(distinct) <= MOST_VALUES else ()
         identifier = is_identifier(name, cells, names)
-        columns.append(Column(name, kind, tuple(order), identifier, values=values))
+        columns.append(Column(name, kind, tuple(order), identifier, values=values, ordered=ordered))
         table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
         stored.append(cells)
 

@@ -17,6 +17,7 @@ from mathcore.grammar.questions import Comparison, Operand, spell_column, spell_
 from mathcore.reading import parse_number
 from mathcore.reading.values.numbers import is_spelt_out
 from mathcore.tables.preparing import operands
+from mathcore.tables.scales import ranks
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import bound
 
@@ -135,6 +136,10 @@ def column_first(source: Source, test: Comparison, field: str) -> tuple[Operand,
             second,
             first,
         )
+    if first and second and right.kind == "bare" and relation not in ("=", "!="):
+        is_value = right.text.casefold() in map(str.casefold, first.labels)
+        if ranks(first) and ranks(second) and not (is_value or is_numeral(right)):
+            right = replace(right, kind="column")
     if first and second and first.kind != "text" and right.kind == "bare":
         if not is_numeral(right):
             right = replace(right, kind="column")

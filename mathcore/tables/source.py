@@ -43,6 +43,8 @@ class Column:
     unit: str = ""
     settled: bool = False  # whether the reader has said if it is an identifier
     values: tuple[str, ...] = field(default=(), compare=False)  # where too many for `order`
+    ordered: bool = field(default=False, compare=False)  # whether `order` was given as a ranking
+    codes: Mapping[str, float] = field(default_factory=dict, compare=False)  # behind its labels
     # For arithmetic in a question: how it was read, and what the reader should know of it.
     formula: Formula | None = field(default=None, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)

@@ -15,3 +15,8 @@ def columns(site):
 def replacing(guest, path, content):
     token = guest.token(f"{path}/about")
     return guest.send(content, f"{path}/replace", csrf_token=token).location
+
+
+def changing(guest, path):
+    form = {"csrf_token": guest.token(f"{path}/about")}
+    return guest.client.post(f"{path}/change", data=form).location

@@ -21,7 +21,7 @@ from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.reading.structure.derived_columns import derived_columns
 from mathcore.reading.values.category_order import natural_order
-from mathcore.tables import Source, filtered, queries
+from mathcore.tables import Source, filtered, queries, scales
 from mathcore.tables.categories import category_text
 from mathcore.tables.preparing.steps import Preparation
 from mathcore.tables.source import column_place
@@ -31,7 +31,7 @@ from webapp.datasets.importing import Column, Reading
 from webapp.datasets.number_conversion import is_convertible, read_as_numbers
 from webapp.datasets.parquet.duckdb_engine import QueriedTable, fetch_values, open_source
 from webapp.datasets.parquet.summary_file import with_summary
-from webapp.datasets.sources import for_request, source_on
+from webapp.datasets.sources import for_request, numbers_for, source_column, source_on
 from webapp.db.database import connection
 
 _MOST_COMPARED = 60
@@ -137,6 +137,17 @@ class Dataset:
             table = table.with_column(*found)
         return table
 
+    def with_ranks(self) -> "Dataset":
+        """The table with each ordered category as a number, which is its place."""
+        table = self
+        for each in self.columns:
+            if places := scales.ranks(source_column(each)):
+                notes = (*each.notes, scales.scale_notice(each.name, places))
+                column = Column(each.name, "number", each.missing, notes=notes, ordered=True)
+                column = replace(column, label=each.label)
+                table = table.with_column(column, numbers_for(self.cells(each), places))
+        return table
+
     def with_column(self, column: Column, cells: Any) -> "Dataset":
         """With this description and Arrow array in place of the column of the same name."""
         columns = [column if each.name == column.name else each for each in self.columns]
@@ -199,7 +210,8 @@ class Dataset:
         column = self.columns[column_place(self.names(), name, field)]
         if kind and column.kind != kind:
             cause = f"{quoted(column.name)} holds {HOLDS[column.kind]}, not {HOLDS[kind]}."
-            mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
+            mend = scales.way_to_numbers(source_column(column)) * (kind == "number")
+            mend = mend or " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
             raise InputError(field, f"{cause} {mend}")
         return column
 

@@ -1,9 +1,9 @@
 """A table after the steps under `derive`, for every page that takes one."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from werkzeug.exceptions import NotFound
@@ -25,6 +25,7 @@ from webapp.datasets.parquet.duckdb_engine import QueriedTable, add_table
 from webapp.datasets.sources import for_request
 
 ANSWERS = (AS_NUMBERS, LETTER_CASE, DECIMAL)  # to questions that a stored table can raise
+_SECRET_PART = re.compile("-[0-9a-f]{24}$")  # of a private table's address
 _Query = Mapping[str, Sequence[str]]
 
 
@@ -56,7 +57,10 @@ def _prepared(dataset: Dataset, steps: Sequence[str], notices: Sequence[str] = (
     # The site's database cannot be given a table to join.
     source = replace(dataset, in_site_database=False).source()
     joined: list[Dataset] = []
-    opener: Callable[[str], Source] = partial(_to_join, dataset, source, joined)
+
+    def opener(name: str) -> tuple[Source, str]:
+        return _to_join(dataset, source, joined, name), _SECRET_PART.sub("", name)
+
     try:
         done = apply_steps(source, steps, opener)
     except NotNumbersError as error:
@@ -84,7 +88,7 @@ def _described(part: Part, dataset: Dataset, done: Preparation) -> Column:
         stored = dataset.column(column.name)
         return stored if part.gaps is None else replace(stored, missing=part.gaps)
     found = Column(column.name, column.kind, part.gaps or 0, column.labels, column.identifier)
-    return replace(found, unit=column.unit)
+    return replace(found, unit=column.unit, ordered=column.ordered, codes=column.codes)
 
 
 def _to_join(dataset: Dataset, source: Source, joined: list[Dataset], name: str) -> Source:

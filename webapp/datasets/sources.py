@@ -1,11 +1,13 @@
 """What every `mathcore.tables.Source` of the site needs, wherever its rows are kept."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 from flask import g
 
@@ -49,7 +51,14 @@ def source_column(column: Column) -> tables.Column:
     values = tuple(column.categories)
     order = values if len(values) <= MAX_CATEGORIES else ()
     kind, settled = cast(Kind, column.kind), bool(column.role)
-    return tables.Column(column.name, kind, order, column.identifier, column.unit, settled, values)
+    found = tables.Column(column.name, kind, order, column.identifier, column.unit, settled, values)
+    return replace(found, ordered=column.ordered, codes=column.codes)
+
+
+def numbers_for(labels: Any, numbers: Mapping[str, float]) -> Any:
+    """An Arrow column of categories, as the number that each stands for."""
+    places = pc.index_in(labels.cast(pa.string()), pa.array(list(numbers), pa.string()))
+    return pc.take(pa.array(numbers.values(), pa.float64()), places)
 
 
 @lru_cache(256)

@@ -23,6 +23,10 @@ _SCALES = [
     )
 ]
 _BAND = re.compile(r"\s*(<=|>=|[<>≤≥]|under|over|)\s*[$€£]?(-?[0-9]+(?:\.[0-9]+)?)")
+_EDGE = r"\s*[$€£]?[0-9]{1,9}(?:\.[0-9]+)?\s*"
+_WHOLE_BAND = re.compile(
+    rf"(?:[<>]=?|[≤≥]|under|over){_EDGE}|{_EDGE}(?:\+|(?:[-–]|\.\.|to){_EDGE})"
+)
 _SIDES = {"<": -2, "under": -2, "<=": -1, "≤": -1, "": 0, ">=": 1, "≥": 1, ">": 2, "over": 2}
 
 
@@ -37,6 +41,21 @@ def natural_order(values: Iterable[str]) -> tuple[str, ...]:
         if all(value.lower() in scale for value in distinct):
             return tuple(sorted(distinct, key=lambda value: scale.index(value.lower())))
     return _by_calendar(distinct) or tuple(sorted(distinct, key=_place))
+
+
+def has_familiar_order(values: Sequence[str]) -> bool:
+    """Whether `natural_order` goes by what they mean, and not by how they are spelt.
+
+    >>> has_familiar_order(["<=30", "31..40"]), has_familiar_order(["1 High St", "2 Low St"])
+    (True, False)
+    """
+    if not values[1:]:
+        return False
+    if any(all(value.lower() in scale for value in values) for scale in _SCALES):
+        return True
+    return all(_WHOLE_BAND.fullmatch(value.lower()) for value in values) or bool(
+        _by_calendar(values)
+    )
 
 
 def is_grade(label: str, others: Sequence[str]) -> bool:

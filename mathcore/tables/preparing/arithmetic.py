@@ -43,6 +43,7 @@ class Term:
     faults: tuple[Fault, ...] = ()
     cost: int = 1  # the length of its SQL, in operands
     order: tuple[str, ...] = ()  # of a text's values
+    ordered: bool = False  # whether that is a ranking
 
     @property
     def is_whole(self) -> bool:

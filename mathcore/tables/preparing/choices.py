@@ -143,13 +143,19 @@ class ChoiceCompiler(Compiler):
         assert column
         if isinstance(right, Name):
             is_value = not other or (right.text in column.order and other.kind != "text")
+            if not is_value and column.codes and other and other.kind == "number":
+                return None
             operand = Operand(right.text, "quoted" if is_value else "column")
             is_word = not isinstance(right, Text) and right.text not in column.order
             if is_value and is_word and right.text.lower() in (*_TRUTHS, "na", "null", "missing"):
                 return None
-        elif value is not None and column.kind == "text" and relation in ("=", "!="):
+        elif (
+            value is not None
+            and column.kind == "text"
+            and (column.codes or relation in ("=", "!="))
+        ):
             operand = Operand(category_text(float(value)), "quoted")
-            if column.order and operand.text not in column.order:
+            if column.order and operand.text not in column.order and not column.codes:
                 return None
         else:
             return None
@@ -170,6 +176,9 @@ class ChoiceCompiler(Compiler):
             raise refusal("This gives dates in some rows, and other values in the rest.")
         if kinds == {"date"}:
             return terms
+        texts = [node for term, node in zip(terms, nodes, strict=True) if term.kind == "text"]
+        if "number" in kinds and all(map(self.is_coded, texts)):
+            kinds.discard("text")
         if "text" in kinds and any(each.kind == "number" and not each.is_whole for each in terms):
             raise refusal("This gives text in some rows, and numbers in the rest.")
         convert = self.as_number if "number" in kinds and "text" not in kinds else self.as_text
@@ -285,7 +294,8 @@ class ChoiceCompiler(Compiler):
             cases.append((inside, text_term(name).sql))
         fault = Fault("a value outside the bins", x.sql.is_not(None))
         order = tuple(dict.fromkeys(names))
-        return built(sa.case(*cases), *[x] * 2 * len(bins), fault=fault, kind="text", order=order)
+        found = built(sa.case(*cases), *[x] * 2 * len(bins), fault=fault, kind="text", order=order)
+        return replace(found, ordered=len(order) == len(names))
 
 
 def _is_pair(node: Expression) -> bool:

@@ -47,7 +47,7 @@ def derive(view: View, text: str) -> tuple[View, Report]:
         term = compiler.as_text(term, tree) if term.kind == "test" else term
         if term.kind == "gap":
             raise refusal("This gives no row a value.")
-        column, sql = Column(name, _KINDS[term.kind]), compiler.finished(term)
+        column, sql = Column(name, _KINDS[term.kind], ordered=term.ordered), compiler.finished(term)
         compiler.check_depth(view.flat(sql))
         column = _with_categories(source, column, term) if term.kind == "text" else column
     gaps = compiler.gaps(term)

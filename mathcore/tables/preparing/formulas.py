@@ -16,8 +16,9 @@ from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, counted, did_you_mean, quoted
 from mathcore.grammar import tree
 from mathcore.grammar.column_formulas import LIST, Text, constant, items_of
+from mathcore.grammar.questions import spell_column
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
-from mathcore.tables import queries, sql
+from mathcore.tables import queries, scales, sql
 from mathcore.tables.preparing import arithmetic, dates, summaries
 from mathcore.tables.preparing.arithmetic import Fault, Term, as_float, built, exact, number
 from mathcore.tables.preparing.functions import OPTIONS, SPELLINGS, SUMMARIES
@@ -78,11 +79,13 @@ class Compiler:
         self.notices: list[str] = []
         self._costs = costs or {}
         self._named = list(dict.fromkeys(filter(None, map(self.column, tree.walk(root)))))
+        self._scales: list[Mapping[str, float]] = []
         self._numbers: dict[Column, Term] = {}
         self.functions: dict[str, tuple[int, float, Callable[..., Term]]] = {
             **{name: (1, 1, partial(self._of_one_number, name)) for name in _OF_ONE_NUMBER},
             **{name: (1, 1, partial(self._date_part, name)) for name in dates.PARTS},
             **{name: (1, math.inf, partial(self._summary, name)) for name in SUMMARIES},
+            "code": (1, 1, self._code),
             "int": (1, 1, self._int),
             "log": (1, 2, self._log),
             "round": (1, 2, self._round),
@@ -148,7 +151,25 @@ class Compiler:
         if test := as_test(term):
             sql = sa.case((test.sql, integer_literal(1)), (~test.sql, integer_literal(0)))
             return built(as_float(sql), test, test, places=0)
-        return self.checked(term, "number", node)
+        return self._code(node) if self.is_coded(node) else self.checked(term, "number", node)
+
+    def is_coded(self, node: Expression) -> bool:
+        return bool((column := self.column(node)) and column.codes)
+
+    def _code(self, node: Expression) -> Term:
+        """The number behind each label, or else its place among ordered categories."""
+        if (term := self.term(node)).kind == "number":
+            return term
+        column = self.column(node) or Column("", "text", term.order, ordered=term.ordered)
+        if not (places := column.codes or scales.ranks(column)):
+            cause = "code(…) needs categories that have codes or an order"
+            raise refusal(f'{cause}. Score these with recode(x, "a" = 1, "b" = 2).')
+        # One notice serves a whole battery of questions.
+        if places not in self._scales:
+            self._scales.append(places)
+            self.notices.append(scales.scale_notice(column.name or "The category", places))
+        values = list(map(number, places.values()))
+        return arithmetic.one_of(scales.ranked(term.sql, places), values, *[term] * len(values))
 
     def checked(self, term: Term, kind: str, node: Expression) -> Term:
         if term.kind == kind:
@@ -158,9 +179,12 @@ class Compiler:
                 f"{quoted(node.text)} in quotes is text. For a column, write `{node.text}`."
             )
         subject = quoted(node.text) if isinstance(node, Name) else "Part of this"
-        error = NotNumbersError("", f"{subject} holds {_HOLDS[term.kind]}, not {_HOLDS[kind]}.")
-        column = self.column(node)
-        error.column = column.name if column and kind == "number" else ""
+        column = self.column(node) if kind == "number" else None
+        cause = f"{subject} holds {_HOLDS[term.kind]}, not {_HOLDS[kind]}."
+        if column and scales.ranks(column):
+            cause += f" For its place in the order, write code({spell_column(column.name)})."
+        error = NotNumbersError("", cause)
+        error.column = column.name if column else ""
         raise error
 
     def text(self, node: Expression) -> Term:

@@ -23,6 +23,7 @@ SPELLINGS = {
         "ceiling": "ceil",
         "number": "as.numeric float",
         "trunc": "as.integer",
+        "code": "codes",
         "power": "pow",
         "mean": "average avg",
         "sd": "std stdev stdev.s",

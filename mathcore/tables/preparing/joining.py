@@ -20,6 +20,7 @@ from mathcore.tables.sql import Clause, Expression, bound, integer_literal
 from mathcore.wording import listed, named
 from mathcore.worked import Table
 
+Opener = Callable[[str], tuple[Source, str]]  # gives a table, and what to call it
 _MOST_LISTED = 200
 
 
@@ -38,14 +39,12 @@ class _Keys(NamedTuple):
         return Table([*(column.name for column in columns), "Rows"], rows)
 
 
-def join(
-    view: View, text: str, tables: Callable[[str], Source], inner: bool = False
-) -> tuple[View, Report]:
+def join(view: View, text: str, tables: Opener, inner: bool = False) -> tuple[View, Report]:
     """`prices on item = code`. Unless `inner`, a row with no partner stays, with gaps."""
     if not (typed := re.fullmatch(r"(?is)(.+?)\s+(?:on|by|using)\s+(.+)", text)):
         raise refusal("Name the table and the column to match, as in join prices on item.")
-    name = unquoted(typed[1])
-    other = View.of(tables(name))
+    partner, name = tables(unquoted(typed[1]))
+    other = View.of(partner)
     ours, theirs = _keys(view.source, other.source, name, typed[2])
     left, right = _grouped(view.source, ours, "ours"), _grouped(other.source, theirs, "theirs")
     same = sa.and_(*(a == b for a, b in zip(left.c[:-1], right.c[:-1], strict=True)))

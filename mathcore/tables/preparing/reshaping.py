@@ -1,4 +1,4 @@
-"""The steps that split a multiple-choice column, and that stack columns from wide to long."""
+"""The step that splits a multiple-choice column, and what the steps that reshape rows share."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,18 +12,15 @@ from mathcore.errors import counted, quoted
 from mathcore.grammar.column_formulas import BACKTICKED, QUOTED, unquoted
 from mathcore.reading.values.category_order import natural_order
 from mathcore.tables import queries
-from mathcore.tables.in_memory import MAX_CATEGORIES
-from mathcore.tables.preparing.arithmetic import MAX_COST, as_float
-from mathcore.tables.preparing.deriving import checked_name
+from mathcore.tables.preparing.arithmetic import MAX_COST
 from mathcore.tables.preparing.formulas import NO, YES, refusal
 from mathcore.tables.preparing.view import Part, Report, View, free_name
-from mathcore.tables.source import Column, Source
-from mathcore.tables.sql import bound, integer_literal
+from mathcore.tables.source import Column
+from mathcore.tables.sql import bound
 from mathcore.wording import named
 
 MAX_ROWS = 5_000_000  # that a step may multiply a table to
 MAX_OPTIONS = 50
-MAX_STACKED = 200
 _MOST_ANSWERS = 20_000
 _SEPARATORS = ";|,/"
 
@@ -71,7 +68,7 @@ def split(view: View, text: str) -> tuple[View, Report]:
         tests = [sa.func.char_length(each) < sa.func.char_length(padded) for each in marked]
         sql = sa.case((sa.or_(*tests), bound(YES)), (old.sql.is_not(None), bound(NO)))
         names.append(free_name(f"{column.name}_{option}", names))
-        cost = _checked_cost(old.cost * (2 * len(tests) + 1))
+        cost = checked_cost(old.cost * (2 * len(tests) + 1))
         parts.append(Part(Column(names[-1], "text", (NO, YES)), source.as_text(sql), gaps, cost))
     made = names[len(source.names) :]
     outcome = f"Cuts each value at {quoted(mark)}, and makes columns of yes and no: {named(made)}."
@@ -89,90 +86,7 @@ def _separator(column: Column, answers: Sequence[str]) -> str:
     return marks[0]
 
 
-def _checked_cost(cost: int) -> int:
+def checked_cost(cost: int) -> int:
     if cost > MAX_COST:
         raise refusal("With the columns that it builds on, this is too long to work out.")
     return cost
-
-
-def _listed_columns(source: Source, text: str) -> list[Column]:
-    """`q1..q5` or `q1:q5` is those two and all between them."""
-    columns: list[Column] = []
-    for item in pieces(text, ","):
-        ends = [item] if source.find(item) else pieces(item, r"\.\.+|:")[:2]
-        places = [source.columns.index(source.column(unquoted(end), "")) for end in ends]
-        columns += source.columns[min(places) : max(places) + 1]
-    return list(dict.fromkeys(columns))
-
-
-def stack(view: View, text: str) -> tuple[View, Report]:
-    """`jan, feb as month, sales` makes a row for each of those cells."""
-    listed, *titles = pieces(text, r"\s(?:as|into)\s")
-    columns = _listed_columns(view.source, listed)
-    if not 2 <= len(columns) <= MAX_STACKED:
-        raise refusal(f"Give from 2 to {MAX_STACKED} columns to stack.")
-    cells = list(map(view.source.cell, columns))
-    kinds = [(c.kind, isinstance(x.type, sa.DateTime)) for c, x in zip(columns, cells, strict=True)]
-    if odd := [c for c, kind in zip(columns, kinds, strict=True) if kind != kinds[0]]:
-        pair = f"{quoted(columns[0].name)} and {quoted(odd[0].name)}"
-        raise refusal(f"{pair} hold different kinds of value, so they cannot share a column.")
-    if (rows := queries.count(view.source) * len(columns)) > MAX_ROWS:
-        raise refusal(f"This would make {rows:,} rows, and the limit is {MAX_ROWS:,}.")
-    kept = [name for name in view.source.names if name not in {c.name for c in columns}]
-    names = _stack_names(titles, kept)
-
-    view = view.numbered()
-    places = [integer_literal(n) for n in range(len(columns))]
-    turns = sa.union_all(*(sa.select(place.label("turn")) for place in places))
-    turn = turns.subquery(f"turns_{len(view.order)}").c.turn
-    stacked = list(map(view.part, columns))
-    values = [part.sql for part in stacked]
-    if columns[0].kind == "number" and not all(isinstance(x.type, sa.Integer) for x in values):
-        values = list(map(as_float, values))
-    value = sa.case(*zip(places, values, strict=True), value=turn)
-    headings = tuple(column.name for column in columns)
-    if all(re.fullmatch("[1-9][0-9]{0,8}", each) for each in headings):  # such as years
-        key = Column(names[0], "number")
-        labels = [integer_literal(int(each)) for each in headings]
-    else:
-        key, labels = Column(names[0], "text", headings), list(map(bound, headings))
-    label = sa.case(*zip(places, labels, strict=True), value=turn)
-    made = [
-        Part(key, view.base.as_text(label) if key.kind == "text" else label, cost=len(places)),
-        Part(_merged(names[1], columns), value, cost=_checked_cost(sum(p.cost for p in stacked))),
-    ]
-    view = replace(
-        view,
-        table=view.table.join(turn.table, sa.true()),
-        parts=(*(part for part in view.parts if part.column not in columns), *made),
-        order=(*view.order, turn),
-    )
-    outcome = (
-        f"Turns each row into {len(columns)}, which makes {rows:,}. {quoted(names[0])} says which "
-        f"of {named(headings)} a row comes from, and {quoted(names[1])} holds its value."
-    )
-    return view.recounted(), Report(outcome, names)
-
-
-def _stack_names(titles: Sequence[str], kept: Sequence[str]) -> list[str]:
-    if not titles:
-        return [free_name("name", kept), free_name("value", kept)]
-    names = [checked_name(unquoted(each)) for each in pieces(titles[0], ",")]
-    if len(names) != 2 or titles[1:]:
-        raise refusal("Name the two new columns, as in stack jan, feb as month, sales.")
-    for place, name in enumerate(names):
-        if free_name(name, [*kept, *names[:place]]) != name:
-            raise refusal(f"There is already a column {quoted(name)}. Choose another name.")
-    return names
-
-
-def _merged(name: str, columns: Sequence[Column]) -> Column:
-    """The column that holds the values of all these."""
-    units = {column.unit for column in columns}
-    merged = Column(name, columns[0].kind, unit=units.pop() if len(units) == 1 else "")
-    if not all(column.labels for column in columns):
-        return merged
-    values = tuple(dict.fromkeys(label for column in columns for label in column.labels))
-    if values not in (column.labels for column in columns):
-        values = tuple(natural_order(values))
-    return replace(merged, order=values if len(values) <= MAX_CATEGORIES else (), values=values)

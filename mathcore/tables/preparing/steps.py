@@ -8,8 +8,9 @@ from functools import partial
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.tables.preparing.deriving import derive
 from mathcore.tables.preparing.formulas import refusal
-from mathcore.tables.preparing.joining import join
-from mathcore.tables.preparing.reshaping import pieces, split, stack
+from mathcore.tables.preparing.joining import Opener, join
+from mathcore.tables.preparing.reshaping import pieces, split
+from mathcore.tables.preparing.stacking import stack
 from mathcore.tables.preparing.view import Report, View
 from mathcore.tables.source import Source, as_source
 from mathcore.tables.sql import format_sql
@@ -40,9 +41,7 @@ def read_steps(texts: Iterable[str]) -> list[str]:
     return list(filter(None, lines))
 
 
-def apply_steps(
-    source: Source, steps: Sequence[str], tables: Callable[[str], Source]
-) -> Preparation:
+def apply_steps(source: Source, steps: Sequence[str], tables: Opener) -> Preparation:
     """`tables` opens a table to join by its name, on the connection of `source`."""
     if len(steps) > MAX_STEPS or sum(map(len, steps)) > _MAX_LENGTH:
         raise InputError(
@@ -69,7 +68,7 @@ def _in_place(choice: Choice, steps: Sequence[str], place: int) -> Choice:
     )
 
 
-def _step(text: str, tables: Callable[[str], Source]) -> Callable[[View], tuple[View, Report]]:
+def _step(text: str, tables: Opener) -> Callable[[View], tuple[View, Report]]:
     if "\0" in text:
         raise refusal("This has a character that is not printable.")
     # An equals sign in quotes or backticks does not make a formula.
@@ -102,5 +101,5 @@ def prepare(source: Source, derive: str | Sequence[str]) -> Calculation[Source]:
     return done.view.source
 
 
-def _no_tables(name: str) -> Source:
+def _no_tables(name: str) -> tuple[Source, str]:
     raise refusal("Only the site can find a table by its name. Join data frames before this.")

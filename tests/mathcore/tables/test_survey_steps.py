@@ -89,3 +89,63 @@ def test_tests_can_still_be_counted():
 def test_a_range_of_columns(columns):
     expected = FRAME[["a", "b", "c"]].mean(axis=1)
     np.testing.assert_allclose(made(f"mean({columns}, na.rm = TRUE)"), expected)
+
+
+SCALES = from_rows(
+    {
+        "view": ["agree", "strongly disagree", "neutral", None, "strongly agree"],
+        "later": ["neutral", "agree", "neutral", "agree", "agree"],
+        "band": ["5-9", "10-14", "15+", "5-9", "<5"],
+        "rank": ["major", "private", "captain", "major", "private"],
+        "city": ["Oslo", "Bern", "Rome", "Oslo", "Rome"],
+        "x": [1, 20, 3, 40, 5],
+    },
+    orders={"rank": ["private", "captain", "major"]},
+)
+
+
+@pytest.mark.parametrize(
+    ("test", "rows"),
+    [
+        ('view >= "Agree"', [1, 5]),
+        ('not ("neutral" < view)', [20, 3]),
+        ('view > "strongly agree"', []),
+        ("view > later", [1, 5]),
+        ('band < "10-14"', [1, 40, 5]),
+        ('rank > "private"', [1, 3, 40]),
+        ('size > "wee"', [20, 40]),
+        ("code(rank) = 2", [3]),
+    ],
+)
+def test_ordered_categories_are_compared_by_their_order(test, rows):
+    table = prepare(SCALES, ['size = cut(x, [10], labels = ["wee", "great"])', f"met = {test}"])
+    for where in (test, "met=yes", explore(table, Settings(where=test), browse).answer.filter):
+        assert list(rows_of(filtered(table, where)).x) == rows
+
+
+@pytest.mark.parametrize("formula", ['city > "Bern"', "code(city)", "city > rank", "view + 1"])
+def test_no_order_or_score_is_made_up(formula):
+    with pytest.raises(InputError, match=r"order|cannot be compared"):
+        made(formula, SCALES)
+
+
+WIDE = pd.DataFrame(
+    DRAW.integers(0, 99, (4, 5)), columns=["k", "s_2021", "bmi_2022", "s_2022", "bmi_2021"]
+).assign(k=range(4))
+
+
+def test_repeated_measures_are_stacked_side_by_side():
+    found = rows_of(prepare(from_rows(WIDE), "stack s_*; bmi_* as year, s, bmi"))
+    long = pd.wide_to_long(WIDE, ["s", "bmi"], "k", "year", sep="_").sort_index().reset_index()
+    assert found.sort_values(["k", "year"]).to_dict("list") == long.to_dict("list")
+
+
+def test_a_second_stack_says_that_it_crosses_the_first():
+    worked = prepare.worked(from_rows(WIDE), ["stack s_* as year, s", "stack bmi_*"])
+    assert set(rows_of(worked.answer).year) == {2021, 2022}
+    assert "stacked before" in worked.notices[0]
+
+
+def test_measures_of_different_occasions_are_refused():
+    with pytest.raises(InputError, match="same occasions"):
+        prepare(from_rows(WIDE.rename(columns={"bmi_2021": "bmi_2023"})), "stack s_*; bmi_*")

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.sites import PETS, Guest
-from tests.support.stored_tables import columns, replacing, stored
+from tests.support.stored_tables import changing, columns, replacing, stored
 from webapp.datasets.parquet import column_changes, drafts
 from webapp.db.models.tables import utc_now
 
@@ -19,11 +19,6 @@ bob,-999,poor,45323
 cy,ill,none,45324
 di,070,fair,45325
 """
-
-
-def changing(guest, path):
-    form = {"csrf_token": guest.token(f"{path}/about")}
-    return guest.client.post(f"{path}/change", data=form).location
 
 
 def test_losses_are_counted_before_anything_changes_and_the_changes_are_remembered(site, owner):

@@ -14,7 +14,7 @@ from mathcore.reading.structure.options import LABELS, split_list
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from webapp.datasets.importing import Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.conversion import in_order
+from webapp.datasets.importing.column_types.conversion import ranked
 from webapp.datasets.importing.formats.grid import Grid, WholeGrid
 from webapp.datasets.importing.missing_markers import (
     as_text,
@@ -109,7 +109,7 @@ class _Import(Reader):
         for heading, fate in fates.items():
             if fate.is_stored:
                 column = with_missing(described[fate.name], self._blanked[heading])
-                described[fate.name] = in_order(column, split_list(fate.choices.get("order", "")))
+                described[fate.name] = ranked(column, split_list(fate.choices.get("order", "")))
         reading = replace(self.reading, columns=[described[n] for n in self._arranged(described)])
         if self._table and self.options.sheet and (sheets := len(self.grid.sheets)) > 1:
             notice = f"Of {sheets} sheets, {quoted(self.options.sheet)} is read."

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from mathcore.errors import counted, quoted
 from mathcore.reading.values.number_forms import is_number, number_form
 from webapp.datasets.importing import Column
+from webapp.datasets.importing.column_types.missing_codes import note_start
 
 
 def _value(marker: str, type_: Any, mark: str) -> Any:
@@ -80,4 +81,7 @@ def with_missing(column: Column, tally: Counter[str]) -> Column:
     notes = [f"{quoted(v)} is read as missing ({counted(n, 'cell')})." for v, n in tally.items()]
     categories = [each for each in column.categories if each not in tally]
     missing = column.missing + tally.total()
-    return replace(column, missing=missing, categories=categories, notes=(*column.notes, *notes))
+    settled = tuple(map(note_start, tally))
+    notes = [*(note for note in column.notes if not note.startswith(settled)), *notes]
+    codes = {label: code for label, code in column.codes.items() if label not in tally}
+    return replace(column, missing=missing, categories=categories, notes=tuple(notes), codes=codes)

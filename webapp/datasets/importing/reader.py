@@ -19,7 +19,7 @@ from mathcore.reading.structure.subtotals import Subtotals, find_subtotals
 from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.column_types.arrow_text import Mask, as_mask
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.conversion import Converter, check_order
+from webapp.datasets.importing.column_types.conversion import Converter, check_order, ranked
 from webapp.datasets.importing.column_types.type_inference import TypeEvidence, TypeInference
 from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
@@ -217,9 +217,13 @@ class Reader:
         if isinstance(self.grid, WorkbookGrid) and profile.markers[""] == self._rows:
             notes.append("It is empty. If it holds formulas, save the workbook again.")
         unit = max(profile.numbers.units, default="") * (converter.plan.kind == "number")
-        ranked = order or self.grid.orders.get(place, ())
-        column = converter.column(profile.name, names, notes, ranked, unit)
-        column = replace(column, label=self.grid.labels.get(place, ""))
+        order = order or list(self.grid.orders[place] if place in self.grid.rankings else ())
+        stored = () if order else self.grid.orders.get(place, ())
+        column = ranked(converter.column(profile.name, names, notes, stored, unit), order)
+        codes = self.grid.codes.get(place, {})
+        is_coded = codes.keys() >= {*column.categories}
+        codes = {label: codes[label] for label in column.categories if is_coded}
+        column = replace(column, label=self.grid.labels.get(place, ""), codes=codes)
         return column.in_role(self._chosen["role"].get(place, ""))
 
     def _describe(self) -> Reading:

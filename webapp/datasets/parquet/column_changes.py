@@ -18,7 +18,7 @@ from mathcore.reading.structure.options import join_list, split_list
 from mathcore.reading.values.cells import MISSING_IN_TEXT
 from webapp.datasets.importing import Column, Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.conversion import check_order, in_order
+from webapp.datasets.importing.column_types.conversion import check_order, ranked
 from webapp.datasets.importing.file_import import MOST_UNFIT, ImportResult, RowSink
 from webapp.datasets.importing.formats.grid import Grid, Prepare
 from webapp.datasets.importing.missing_markers import (
@@ -30,6 +30,7 @@ from webapp.datasets.importing.missing_markers import (
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.importing.replacing.differences import Difference, examples
 from webapp.datasets.importing.replacing.recipe import STYLED, ColumnRecipe, Recipe
+from webapp.datasets.sources import numbers_for
 from webapp.db.models.tables import TableRecord
 
 _BATCH_CELLS = 1_000_000
@@ -114,7 +115,10 @@ class ColumnChanges:
         """The whole column, since its type may turn on its last cell."""
         styles = Options(decimal=self._options.decimal, dates=self._options.dates)
         options = styles if self._before[name].kind == "text" else Options()
-        reader = Reader(_OneColumn(name, self._kinds[name], chunks), options)
+        cells = chunks
+        if (codes := self._before[name].codes) and self._kinds[name] == "number":
+            cells, options = [numbers_for(chunk, codes) for chunk in chunks], Options()
+        reader = Reader(_OneColumn(name, self._kinds[name], cells), options)
         values = reader.run(pa.concat_tables)[0]
         self._questions += reader.questions
         self._after[name] = reader.reading.columns[0].in_role(self._before[name].role)
@@ -149,7 +153,7 @@ class ColumnChanges:
         order = split_list(self._options.order.get(name, ""))
         if whole:
             check_order(name, order, column.categories)
-        column = in_order(column, order).in_role(self._options.role.get(name, ""))
+        column = ranked(column, order).in_role(self._options.role.get(name, ""))
         return replace(column, name=self._names[name])
 
     def _fate(self, old: ColumnRecipe) -> ColumnRecipe:

@@ -1,7 +1,7 @@
 """The description of a table's columns. Its fields are the keys of the stored JSON."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
 from mathcore.errors import quoted
@@ -20,6 +20,8 @@ class Column:
     unit: str = ""  # what was dropped from each number, such as % or $
     role: str = ""  # a key of ROLES, where the reader has said whether it is an identifier
     label: str = ""  # what it measures, where its file says so
+    ordered: bool = False  # whether the reader has ranked its categories
+    codes: Mapping[str, float] = field(default_factory=dict)  # behind its categories, in its file
 
     @property
     def caption(self) -> str:

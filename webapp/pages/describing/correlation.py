@@ -1,6 +1,7 @@
 """The correlation of two columns, worked and tested, or of many as a heat map."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts.clouds import numbered
 from webapp.charts.heat_map import heat_map
 from webapp.charts.scatter import scatter_chart
+from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Facts, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.curriculum import Topic
@@ -32,10 +34,28 @@ from webapp.lessons.sample_table import LAYOUT, shown_if
 from webapp.pages.describing.paired_table import LAST_ROW, PairedTable, without_sums
 from webapp.render.links import Link
 
-_TABLE = partial(PairedTable, of_samples=True, count=2)
+
+@dataclass(frozen=True)
+class _RankedTable(PairedTable):
+    """To a method that uses only ranks, ordered categories are as good as numbers."""
+
+    def read(self, query: Query) -> Dataset | None:
+        return _ranked(super().read(query), query)
+
+    def peek(self, query: Query) -> Dataset | None:
+        return _ranked(super().peek(query), query)
+
+
+def _ranked(table: Dataset | None, query: Query) -> Dataset | None:
+    uses_ranks = {*query.get(METHOD.name, ())} & {"spearman", "kendall"}
+    return table.with_ranks() if table and uses_ranks else table
+
+
+_TABLE = partial(_RankedTable, of_samples=True, count=2)
 _COLUMNS = Role("columns", "Columns", count=2, most=40, hint="Two are worked and tested.")
 _DATA = DataInput([_COLUMNS, FREQUENCIES], resets=["layout", "last_row"], source=_TABLE)
-_QUESTION = Group("", [ChoiceField.of(METHOD), ChoiceField.of(ALTERNATIVE), NumberField.of(LEVEL)])
+_METHOD = replace(ChoiceField.of(METHOD), reshapes=True)
+_QUESTION = Group("", [_METHOD, ChoiceField.of(ALTERNATIVE), NumberField.of(LEVEL)])
 _STUDY = "hours,mark\n2,48\n3,55\n5,52\n6,67\n8,71\n9,66\n11,84\n12,79"
 _JUDGES = "first judge: 1 2 3 4 5 6 7 8\nsecond judge: 2 1 4 3 7 5 8 6"
 _STRONGEST = 10
@@ -154,7 +174,8 @@ class CorrelationLesson(Lesson[Result]):
             links.insert(0, Link("Fit a line", "/regression", {**data, "formula": formula}))
         else:
             yield from self._matrix(result, inputs["method"], query)
-        yield Links("Go on to", links)
+        if not any(inputs["table"].column(name).ordered for name in names):
+            yield Links("Go on to", links)
         yield Steps()
 
     def _matrix(self, result: Result, method: str, query: Query) -> Iterator[Block]:

@@ -13,6 +13,7 @@ from mathcore.tables.counts import MAX_LISTED, Grouping
 from mathcore.tables.moments import GroupStatistics, Moments, by_group
 from mathcore.tables.plot_kinds import plans
 from mathcore.tables.quartiles import Quartiles, boxes
+from mathcore.tables.scales import way_to_numbers
 from mathcore.tables.settings import Exploration
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -117,7 +118,8 @@ class ByGroup(TablePage[GroupStatistics]):
     def work(self, source: Source, inputs: Inputs) -> Calculation[GroupStatistics]:
         if (name := inputs["of"]) in self.choices("text"):
             why = [note for note in self.notes(name) if "kept as text" in note]
-            mend = " ".join(why) or "Choose a column of numbers."
+            mend = " ".join(why) or way_to_numbers(source.column(name, "of"))
+            mend = mend or "Choose a column of numbers."
             raise InputError("of", f"{quoted(name)} holds text, not numbers. {mend}")
         return by_group(source, inputs["by"], inputs["of"], inputs["medians"] == "yes")
 

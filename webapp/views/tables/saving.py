@@ -16,6 +16,7 @@ from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.table import MAX_CELLS
 from webapp.datasets.importing import Column
+from webapp.datasets.importing.formats.parquet import scale_metadata
 from webapp.datasets.parquet.store import checked_title
 from webapp.lessons.fields.table import TableField
 from webapp.views.forms import form_field
@@ -53,7 +54,9 @@ def save() -> ResponseReturnValue:
 
 def _as_parquet(table: Dataset) -> io.BytesIO:
     file, cells = io.BytesIO(), [_in_order(table.cells(c), c) for c in table.columns]
-    pq.write_table(pa.table(cells, table.names()), file)
+    pairs = zip(table.columns, cells, strict=True)
+    schema = pa.schema(pa.field(c.name, each.type, metadata=scale_metadata(c)) for c, each in pairs)
+    pq.write_table(pa.table(cells, schema=schema), file)
     return file
 
 

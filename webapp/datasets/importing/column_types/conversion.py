@@ -23,6 +23,7 @@ from mathcore.reading.values.category_order import natural_order
 from mathcore.reading.values.spellings import spelling_groups
 from webapp.datasets.importing.column_types.arrow_text import Mask, null_unless
 from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.column_types.missing_codes import MissingCodes
 from webapp.datasets.importing.column_types.type_inference import ColumnPlan
 from webapp.db.models.columns import Column
 
@@ -44,6 +45,7 @@ class Converter:
     span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
     first: list[Any] = field(default_factory=list)  # the values that say if it is an identifier
     rounded: Sequence[str] = ()  # a note, if the spread needs more digits than are kept
+    codes: MissingCodes = field(default_factory=MissingCodes)
     total: float = 0
     last: float | None = None
 
@@ -84,6 +86,7 @@ class Converter:
 
     def _measure(self, numbers: Any) -> None:
         self.total += pc.sum(numbers, min_count=0).as_py()
+        self.codes.add(numbers)
         self.last = numbers[-1].as_py()
         if self.span is None and not self.plan.fine and numbers.null_count < len(numbers):
             self.span = tuple(pc.min_max(numbers).as_py().values())
@@ -117,11 +120,20 @@ class Converter:
         # Codes label their rows even if they repeat.
         judged = self.unique is not False or names_codes(name)
         identifier = judged and not unit and is_identifier(name, self.first, names)
+        notes = (*notes, *(() if identifier or unit == "%" else self.codes.notes(name)))
         column = Column(name, self.plan.kind, self.nulls, found, identifier, notes, unit)
-        return in_order(column, order)
+        return _in_order(column, order)
 
 
-def in_order(column: Column, order: Sequence[str]) -> Column:
+def ranked(column: Column, order: Sequence[str]) -> Column:
+    """In the reader's order, which is a ranking if it leaves no place open."""
+    if not order:
+        return column
+    is_whole = bool(column.categories) and len({*column.categories} - {*order}) < 2
+    return replace(_in_order(column, order), ordered=is_whole)
+
+
+def _in_order(column: Column, order: Sequence[str]) -> Column:
     """With these categories first, as far as it has them."""
     known = set(column.categories)
     first = (each for each in order if each in known)

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from typing import Any, TypeVar
 
@@ -35,6 +35,8 @@ class Grid(ABC):
     kinds: Sequence[str] = ()  # where the format itself records them, so that every row is data
     names: Sequence[str] = ()  # likewise
     orders: Mapping[int, Sequence[str]] = {}  # likewise
+    rankings: Collection[int] = ()  # the places of those orders that are known to be rankings
+    codes: Mapping[int, Mapping[str, float]] = {}  # likewise
     labels: Mapping[int, str] = {}  # likewise
     has_missing_words = False  # whether NA and the like mean missing, in spite of `kinds`
     notices: Sequence[str] = ()
@@ -61,6 +63,7 @@ class WholeColumn:
     values: Any  # an Arrow array of any type that can be cast to text
     notes: Sequence[str] = ()
     order: Sequence[str] = ()
+    codes: Mapping[str, float] = field(default_factory=dict)
 
 
 class WholeGrid(Grid):
@@ -75,6 +78,7 @@ class WholeGrid(Grid):
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         self.notes = {place: each.notes for place, each in enumerate(self.columns)}
         self.orders = {place: each.order for place, each in enumerate(self.columns)}
+        self.codes = {place: each.codes for place, each in enumerate(self.columns)}
         rows, size = len(self.columns[0].values), _BATCH_CELLS // width
 
         def prepared(first: int) -> list[Cells]:

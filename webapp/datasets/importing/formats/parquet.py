@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -17,7 +17,9 @@ from mathcore.reading.structure.options import MAX_COLUMNS
 from webapp.datasets.importing.column_types.arrow_text import Texts
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats.grid import IN_SECONDS, Grid, Prepare, refusing
+from webapp.db.models.columns import Column
 
+_CODES, _RANKED = b"workings.codes", b"workings.ranked"
 _BATCH_CELLS = 1_000_000
 _DAMAGE = (pa.ArrowException, OSError, UnicodeError)
 _DAMAGED = "This Parquet file is damaged. Write it again."
@@ -69,6 +71,8 @@ class ParquetGrid(Grid):
         self.kinds = [form.kind for form in forms]
         self.notes = {place: [form.note] for place, form in enumerate(forms) if form.note}
         self.orders: dict[int, list[str]] = {}
+        self.rankings: set[int] = set()
+        self.codes: dict[int, dict[str, float]] = {}
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         with refusing(_DAMAGE, _DAMAGED):
@@ -81,8 +85,24 @@ class ParquetGrid(Grid):
                     column = batch.column(place)
                     if pa.types.is_dictionary(column.type) and column.type.ordered:
                         self.orders[len(columns)] = form.spelt(column.dictionary).to_pylist()
+                        metadata = batch.schema.field(place).metadata or {}
+                        self.rankings |= {len(columns)} if _RANKED in metadata else set()
+                        self.codes[len(columns)] = _codes(metadata)
                     columns.append(form.spelt(column))
                 yield prepare(columns)
+
+
+def scale_metadata(column: Column) -> dict[bytes, str]:
+    """What a field records, so that the column is read back with its codes and its ranking."""
+    codes = {_CODES: json.dumps(column.codes)} if column.codes else {}
+    return codes | ({_RANKED: ""} if column.ordered else {})
+
+
+def _codes(metadata: Mapping[bytes, bytes]) -> dict[str, float]:
+    with suppress(ValueError, LookupError, TypeError, AttributeError, OverflowError):
+        codes = {label: float(code) for label, code in json.loads(metadata[_CODES]).items()}
+        return codes if np.isfinite(list(codes.values())).all() else {}
+    return {}
 
 
 def _pandas_index(schema: Any) -> tuple[list[str], dict[str, tuple[np.int64, np.int64]]]:

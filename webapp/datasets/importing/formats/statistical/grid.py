@@ -63,7 +63,8 @@ class StatisticalGrid(WholeGrid):
         self.notices = []
         if labelled := sum(bool(each.order) for each in self.columns):
             what = f"Value labels take the place of the codes in {counted(labelled, 'column')}."
-            self.notices.append(f"{what} To get a column’s codes, import it as a number.")
+            mend = "Formulas use the codes. To get a column’s codes, import it as a number."
+            self.notices.append(f"{what} {mend}")
         if self._is_weighted:
             mend = "Here each counts once, unless you choose a count column."
             self.notices.append(f"SPSS was set to weight the rows of this file. {mend}")

@@ -92,7 +92,8 @@ class Variable:
             for code, text in zip(self._codes, texts, strict=True)
         ]
         places = pc.index_in(self._values, pa.array(self._codes, self._values.type))
-        return WholeColumn("text", pa.array(texts).take(places), notes, order=texts)
+        codes = {} if self._type == "string" else dict(zip(texts, self._codes, strict=True))
+        return WholeColumn("text", pa.array(texts).take(places), notes, texts, codes)
 
     def _numbers(self, notes: Sequence[str]) -> WholeColumn:
         values = self._values
