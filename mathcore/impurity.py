@@ -22,14 +22,14 @@ def _size_log_size(size: float) -> Decimal:
 
 
 def bits_of_sizes(
-    added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int]]
+    added: Sequence[Mapping[float, int]], removed: Sequence[Mapping[float, int]]
 ) -> float:
     """Σ c log₂ c over some groupings of n rows, less that over others, divided by n.
 
     Entropies and gains all have this form. Sixty digits outlast the cancellation, so a tiny gain
     is accurate and independent columns give exactly 0.
     """
-    weights: Counter[int] = Counter()
+    weights: Counter[float] = Counter()
     for sizes in added:
         weights.update(sizes)
     for sizes in removed:
@@ -41,12 +41,12 @@ def bits_of_sizes(
     return float(bits) if bits > _ROUNDING_NOISE else 0.0
 
 
-def entropy_term(count: int, total: int) -> float:
+def entropy_term(count: float, total: float) -> float:
     """−p log₂ p, accurate also where p is nearly 1."""
     return count / total * log1p((total - count) / count) / log(2)
 
 
-def entropy_sum_formula(counts: Collection[int]) -> list[Formula]:
+def entropy_sum_formula(counts: Collection[float]) -> list[Formula]:
     """The sum −Σ p log₂ p with its numbers, if it is short enough to read."""
     shares = [Formula(r"\frac{$count}{$total}", count=count, total=sum(counts)) for count in counts]
     terms = [Formula(r"- $p \log_2 $p", p=each) for each in shares]

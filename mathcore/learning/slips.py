@@ -29,7 +29,7 @@ def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> It
         yield Slip(text, 1 - mixture.gini, "gini")
 
 
-def divisor_convention(sd: float, n: int) -> Convention:
+def divisor_convention(sd: float, n: float) -> Convention:
     """For a standard deviation whose label does not say that it is the sample's."""
     return Convention(
         "You divided by n, where this page divides by n − 1.", sd * math.sqrt(1 - 1 / n)

@@ -50,7 +50,7 @@ def browse(
     order = source.row_order
     if sort is not None:
         order = _ordering(source, source.column(sort, "sort"), descending)
-    matching = source.count() if source.weight else count(source)
+    matching = source.count() if source.weight else int(count(source))
     pages = max(1, -(-matching // size))
     page = min(max(page, 1), pages)
     everything, skipped = source.select(*source.cells).order_by(*order), (page - 1) * size

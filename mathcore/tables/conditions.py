@@ -66,11 +66,11 @@ class ConditionReader:
         """The tests that a row is not left out."""
         return self.source.present(self.required)
 
-    def needs(self, left_out: int) -> list[str]:
+    def needs(self, left_out: float) -> list[str]:
         """`complete` as typed tests, if it leaves any row out."""
         return [f"{spell_column(c.name)} is not missing" for c in self.required if left_out]
 
-    def scope(self, left_out: int) -> tuple[str, ...]:
+    def scope(self, left_out: float) -> tuple[str, ...]:
         """Typed tests that keep, for one part of the question, the rows that the whole keeps."""
         kept = [] if self.source.keep_missing else [c for c in self._compared if c in self._kept]
         return (*self.needs(left_out), *map(keep_missing_test, kept))
@@ -106,7 +106,7 @@ class ConditionReader:
 
     def tally(
         self, tests: Mapping[str, Sequence[Clause]]
-    ) -> Calculation[tuple[dict[str, int], str]]:
+    ) -> Calculation[tuple[dict[str, float], str]]:
         """In one pass, how many rows pass each list of tests; and the SQL.
 
         `all_rows` and `left_out` are counted too, and values that never occur are reported.
@@ -124,7 +124,7 @@ class ConditionReader:
         doubts = enumerate(list(self._doubtful)[:_MOST_DOUBTS], 1)
         return {f"occurs_{n}": [self.source.compare(c, "=", value)] for n, (c, value) in doubts}
 
-    def doubts(self, counts: Mapping[str, int] | None = None) -> Iterator[Notice]:
+    def doubts(self, counts: Mapping[str, float] | None = None) -> Iterator[Notice]:
         """Notices of how values were read, and of those that never occur."""
         yield from map(Notice, filter(None, dict.fromkeys(self._notices)))
         probes = self._probes()
@@ -322,7 +322,7 @@ def _shown(column: Column) -> Formula | str:
     return column.formula or column.name
 
 
-def left_out_notice(left_out: int, rows: int, columns: Sequence[Column]) -> Iterator[Notice]:
+def left_out_notice(left_out: float, rows: float, columns: Sequence[Column]) -> Iterator[Notice]:
     if left_out:
         names = " or ".join(quoted(column.name) for column in columns)
         lost = f"{left_out:,} of {rows:,} rows {'is' if left_out == 1 else 'are'} left out"

@@ -34,9 +34,9 @@ class Counts:
     source: Source
     columns: tuple[Column, ...]
     required: tuple[Column, ...]  # a row that lacks one of these is left out
-    cells: Mapping[Key, int]
-    sizes: Mapping[int, int]  # how many combinations have each count
-    rows: int
+    cells: Mapping[Key, float]
+    sizes: Mapping[float, int]  # how many combinations have each count
+    rows: float
     statement: Statement
     _margins: dict[Any, "Counts"] = field(default_factory=dict, init=False, compare=False)
 
@@ -49,7 +49,7 @@ class Counts:
         return self.source.sql_text(self.statement)
 
     @cached_property
-    def total(self) -> int:
+    def total(self) -> float:
         return sum(size * times for size, times in self.sizes.items())
 
     @property
@@ -57,14 +57,14 @@ class Counts:
         return sum(self.sizes.values())
 
     @property
-    def left_out(self) -> int:
+    def left_out(self) -> float:
         return self.rows - self.total
 
     @property
     def cut(self) -> bool:
         return self.groups > len(self.cells)
 
-    def share(self, count: int) -> Fraction | None:
+    def share(self, count: float) -> Fraction | None:
         return share(count, self.total)
 
     def margin(self, columns: Sequence[Column]) -> "Counts":
@@ -76,7 +76,7 @@ class Counts:
             self._margins[columns] = self._summed(columns)
         return self._margins[columns]
 
-    def sizes_of(self, columns: Sequence[Column]) -> Mapping[int, int]:
+    def sizes_of(self, columns: Sequence[Column]) -> Mapping[float, int]:
         """A margin's `sizes`, for which the order of the columns does not matter."""
         return self.margin([column for column in self.columns if column in columns]).sizes
 
@@ -85,20 +85,20 @@ class Counts:
             others = (c for c in self.required if c not in columns and not self.source.keep_missing)
             margin = count_groups(self.source, columns, self.source.present(others))
             return replace(margin, required=self.required)
-        sums: Counter[Key] = Counter()
+        sums: Any = Counter()  # which adds up weights too, though it is typed for whole numbers
         places = [self.columns.index(column) for column in columns]
         for key, count in self.cells.items() if columns else [((), self.total)]:
             sums[tuple(key[place] for place in places)] += count
         return replace(self, columns=columns, cells=+sums, sizes=Counter((+sums).values()))
 
-    def split(self, given: Sequence[Column]) -> dict[Key, list[int]]:
+    def split(self, given: Sequence[Column]) -> dict[Key, list[float]]:
         """For each combination of the given columns, the counts of the combinations within it."""
         places, found = list(map(self.columns.index, dict.fromkeys(given))), defaultdict(list)
         for key, count in self.listed(None).items():
             found[tuple(key[place] for place in places)].append(count)
         return found
 
-    def listed(self, most: int | None = MAX_LISTED) -> dict[Key, int]:
+    def listed(self, most: int | None = MAX_LISTED) -> dict[Key, float]:
         """The commonest combinations, or all of `cells`, in the natural order of their values."""
         keys = sorted(self.cells, key=self.cells.__getitem__, reverse=True)[:most]
         places = [category_places(c, [key[n] for key in keys]) for n, c in enumerate(self.columns)]
@@ -182,9 +182,9 @@ class Grouping:
         return (bins.step() for bins in self.binnings if bins)
 
     def counts(
-        self, cells: Mapping[Key, int], cut: bool, where: Sequence[Clause], statement: Statement
+        self, cells: Mapping[Key, float], cut: bool, where: Sequence[Clause], statement: Statement
     ) -> Counts:
-        sizes: Mapping[int, int] = Counter(cells.values())
+        sizes: Mapping[float, int] = Counter(cells.values())
         if cut:
             # n rows have fewer than √(2n) different counts, so this answer is always short.
             n = queries.grouped(self.source, self.keys, [*where, *self.complete]).subquery().c.n
@@ -250,6 +250,6 @@ def distribution(source: Source, names: Sequence[str]) -> Calculation[Counts]:
     return counts
 
 
-def division_step(title: str, text: str, event: Formula, count: int, total: int) -> Step:
+def division_step(title: str, text: str, event: Formula, count: float, total: float) -> Step:
     values = {"event": event, "counted": fraction(count, total), "value": count / total}
     return Step(title, text, "P($event) = $counted = $value", values)

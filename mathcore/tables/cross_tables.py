@@ -40,24 +40,24 @@ class CrossTable:
     counts: Counts
     down: Column
     across: Column
-    row_totals: Mapping[Category, int]
-    column_totals: Mapping[Category, int]
-    cells: Mapping[Key, int]
+    row_totals: Mapping[Category, float]
+    column_totals: Mapping[Category, float]
+    cells: Mapping[Key, float]
     shows: str  # a choice of CELLS
 
-    def count(self, row: Category, column: Category) -> int:
+    def count(self, row: Category, column: Category) -> float:
         """None for either stands for its total."""
         if row is None:
             return self.counts.total if column is None else self.column_totals[column]
         return self.row_totals[row] if column is None else self.cells.get((row, column), 0)
 
-    def base(self, row: Category, column: Category) -> int:
+    def base(self, row: Category, column: Category) -> float:
         """The count that a cell is a share of."""
         return self.count(
             row if self.shows == "row" else None, column if self.shows == "column" else None
         )
 
-    def value(self, row: Category, column: Category) -> int | Fraction | None:
+    def value(self, row: Category, column: Category) -> float | Fraction | None:
         count = self.count(row, column)
         return count if self.shows == "counts" else share(count, self.base(row, column))
 
@@ -185,7 +185,7 @@ def association_of(counts: Counts, level: float = 0.95) -> Calculation[Associati
         reason = "There are too many combinations of values to test. Filter or bin them."
         return Association(counts, (yield from undefined(r"\chi^2", reason)))
     down, across = ([key[0] for key in each.listed(None)] for each in margins)
-    observed = [[counts.cells.get((row, column), 0) for column in across] for row in down]
+    observed = [[int(counts.cells.get((row, column), 0)) for column in across] for row in down]
     labels = list(map(display_value, down)), list(map(display_value, across))
     result = yield from independence(observed, *labels, level)
     return Association(counts, result, down, across, observed)

@@ -31,7 +31,7 @@ class EntropyResult:
         return Formula(r"$name = $bits \text{ bits}", name=self.name, bits=self.bits)
 
     @property
-    def left_out(self) -> int:
+    def left_out(self) -> float:
         return self.counts.left_out
 
 
@@ -122,7 +122,7 @@ def _entropy_steps(
 
 
 def _group_entropies(
-    groups: Counts, split: Mapping[Key, list[int]], columns: Sequence[Column]
+    groups: Counts, split: Mapping[Key, list[float]], columns: Sequence[Column]
 ) -> Calculation[dict[Key, float]]:
     listed = groups.listed()
     within = {key: bits_of_sizes([{n: 1}], [Counter(split[key])]) for key, n in listed.items()}

@@ -42,7 +42,7 @@ class _AlternativesReader(ConditionReader):
         present = super().complete
         return [sa.or_(sa.and_(*present), self.met)] if present else []
 
-    def needs(self, left_out: int) -> list[str]:
+    def needs(self, left_out: float) -> list[str]:
         return []  # each test says what it needs
 
     def read(self, condition: questions.Condition, nested: bool = False) -> Criterion:

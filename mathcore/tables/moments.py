@@ -31,7 +31,7 @@ _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
 class Moments:
     """`squares` adds up the squared distances from the mean; None if they cannot be told."""
 
-    n: int
+    n: float
     centre: Fraction | None
     squares: Fraction | None
     least: Any
@@ -204,7 +204,7 @@ def _unscaled(found: Moments, scale: int) -> Moments:
     if not scale:
         return found
     squares = found.squares and found.squares / scale
-    return replace(found, n=weight_of(found.n, scale), squares=squares, are_shares=True)
+    return replace(found, n=weight_of(int(found.n), scale), squares=squares, are_shares=True)
 
 
 def _added_up(

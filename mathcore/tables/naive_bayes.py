@@ -50,7 +50,7 @@ class Classification:
     factors: Sequence[Factor]
     scores: Sequence[Fraction | float]
     posteriors: Sequence[Fraction | float | None]
-    left_out: int
+    left_out: float
 
     @property
     def best(self) -> list[Category]:
@@ -114,7 +114,7 @@ def _is_measured(fact: Criterion) -> bool:
 
 
 def _frequency(
-    counts: Counts, fact: Criterion, where: Sequence[Clause], smoothing: Fraction | int, rows: int
+    counts: Counts, fact: Criterion, where: Sequence[Clause], smoothing: Fraction | int, rows: float
 ) -> Calculation[Factor]:
     source, grouping, values = counts.source, Grouping(counts.source, counts.columns), 2
     where = [*where, *grouping.complete]
@@ -143,7 +143,7 @@ def _frequency(
 
 
 def _density(
-    counts: Counts, fact: Criterion, where: Sequence[Clause], rows: int
+    counts: Counts, fact: Criterion, where: Sequence[Clause], rows: float
 ) -> Calculation[Factor]:
     column, value = fact.equality
     found = moments(Grouping(counts.source, counts.columns), column, where)[0]
@@ -166,7 +166,7 @@ def _density(
     return Factor(fact.formula, densities, densities)
 
 
-def _skipped(counts: Counts, rows: int) -> str:
+def _skipped(counts: Counts, rows: float) -> str:
     text = f" Only the {counts.total:,} of the {rows:,} rows that have a value here are counted."
     return text * (counts.total < rows)
 

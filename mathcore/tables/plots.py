@@ -61,7 +61,7 @@ class Panel:
 class Plot:
     plan: Plan
     options: PlotOptions
-    cases: int  # that pass the filter
+    cases: float  # that pass the filter
     labels: Sequence[Sequence[str]] = ()  # of each of the plan's groups
     panels: Sequence[Panel] = ()
     periods: Periods | None = None

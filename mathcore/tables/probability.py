@@ -18,10 +18,10 @@ from mathcore.worked import Calculation, Formula, Step, Value, short_repr
 class ProbabilityResult:
     """`numerator` rows meet the event, of the `denominator` that meet the condition."""
 
-    numerator: int
-    denominator: int
-    rows: int
-    left_out: int
+    numerator: float
+    denominator: float
+    rows: float
+    left_out: float
     event: Criterion
     given: Criterion | None
     scope: tuple[str, ...]  # typed tests that pick the rows not left out
@@ -29,7 +29,7 @@ class ProbabilityResult:
     source: Source
 
     @property
-    def kept(self) -> int:
+    def kept(self) -> float:
         return self.rows - self.left_out
 
     @property
@@ -38,7 +38,7 @@ class ProbabilityResult:
         return [*self.complete, *([self.given.clause] if self.given else [])]
 
     @property
-    def event_rows(self) -> int:
+    def event_rows(self) -> float:
         """How many rows meet the event, with the condition or without."""
         key, tests = ("event", self.filter(self.event)), (*self.complete, self.event.clause)
         return self.source.memoised(key, lambda: count(self.source, *tests))
@@ -57,7 +57,7 @@ class ProbabilityResult:
         return ", ".join([*(each.text for each in criteria if each), *self.scope])
 
     @property
-    def comparison(self) -> list[tuple[str, int, int]]:
+    def comparison(self) -> list[tuple[str, float, float]]:
         """Labelled shares, as part and whole, that set the answer in context."""
         top, bottom, kept = self.numerator, self.denominator, self.kept
         if not self.given:

@@ -27,8 +27,8 @@ _LONG, _TOO_LONG = 20_000, 5_000_000  # rows
 class Profile:
     column: Column
     counts: Counts
-    present: int
-    missing: int
+    present: float
+    missing: float
     distinct: int
     least: Any = None
     greatest: Any = None
@@ -66,7 +66,7 @@ def profile(source: Source, name: str) -> Calculation[Profile]:
 def with_empty_bins(counts: Counts) -> Counts:
     """The counts of one column, with a 0 for each of its bins that holds no row."""
     found = counts.total and binning(counts.source, counts.columns[0])
-    zeros: dict[Key, int] = {(each,): 0 for each in found.bins} if found else {}
+    zeros: dict[Key, float] = {(each,): 0 for each in found.bins} if found else {}
     return replace(counts, cells={**zeros, **counts.cells})
 
 
@@ -83,7 +83,8 @@ def histogram_of(counts: Counts) -> Histogram | None:
     widths = np.diff(edges) if edges[1:] else [max(edges[0] - least, greatest - edges[0], 0) or 1]
     is_even = np.ptp(widths) <= max(widths) / 100
     reach = widths[0] * 1.001 if is_even else edges[-1] - edges[0]
-    below = above = 0
+    below: float = 0
+    above: float = 0
     if least < edges[0] - reach:
         below = sizes.pop(0)
     else:
@@ -106,7 +107,7 @@ def _sorted_here(source: Source, column: Column) -> Calculation[Profile | None]:
     sample = Frequencies.of(values)
     source.memoise((Frequencies, column), sample)
     kind = int if isinstance(source.sql(column).type, sa.Integer) else float
-    cells: dict[Key, int]
+    cells: dict[Key, float]
     if found := binning(source, column):
         cells = {(b,): n for b, n in zip(found.bins, found.counts(sample), strict=True) if n}
         yield found.step()

@@ -141,7 +141,7 @@ def grouped(source: Source, keys: Sequence[Expression], where: Sequence[Clause] 
 
 def count_tests(
     source: Source, tests: Mapping[str, Sequence[Clause]]
-) -> tuple[dict[str, int], list[Statement]]:
+) -> tuple[dict[str, float], list[Statement]]:
     """How many rows pass each list of clauses, and the queries that found out.
 
     One pass does it all, unless a summary can answer only some of the tests.
@@ -187,10 +187,10 @@ def _count_unsummarised(source: Source, tests: Mapping[str, Sequence[Clause]]) -
     return _count_each(source, tests)
 
 
-def count(source: Source, *clauses: Clause) -> int:
+def count(source: Source, *clauses: Clause) -> float:
     """How many rows pass the filter and these clauses, each standing for its count."""
 
-    def counted() -> int:
+    def counted() -> float:
         return count_tests(source, {"n": clauses})[0]["n"]
 
     return counted() if clauses else source.memoised("cases", counted)

@@ -53,8 +53,8 @@ class Exploration(Generic[Answer]):
     source: Source
     criterion: Criterion | None  # the filter
     filter: str  # the filter as text that other tests can be joined to
-    rows: int  # in the whole table
-    cases: int  # that pass the filter
+    rows: float  # in the whole table
+    cases: float  # that pass the filter
     binnings: list[Binning]
 
     @property

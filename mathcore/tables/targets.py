@@ -14,7 +14,7 @@ from mathcore.tables.sql import Clause, bound
 from mathcore.worked import Calculation, Notice
 
 
-def known_classes(source: Source, target: Column) -> Calculation[tuple[Source, int]]:
+def known_classes(source: Source, target: Column) -> Calculation[tuple[Source, float]]:
     """The rows whose class is not `?`, unless gaps count as values; and how many are left out."""
     source, cell = source.with_memo(), source.sql(target)
     if target.kind != "text" or source.keep_missing or UNKNOWN not in (target.order or [UNKNOWN]):
@@ -62,7 +62,7 @@ def predictors(source: Source, target: Column) -> Calculation[list[Column]]:
     return kept
 
 
-def _rows(source: Source) -> int:
+def _rows(source: Source) -> float:
     """In the whole table, which a column's `order` describes."""
     return _rows(source.origin) if source.filters and source.origin else queries.count(source)
 

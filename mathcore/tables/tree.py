@@ -63,7 +63,7 @@ class Node:
     split: Split | None = None
     children: list["Node"] = field(default_factory=list)
     parts: Mapping[Column, float] = field(default_factory=dict)  # here, of a row that lacks each
-    whole: int | None = None  # the rows that meet every condition, if others are here in part
+    whole: float | None = None  # the rows that meet every condition, if others are here in part
 
     @property
     def size(self) -> float:
@@ -89,10 +89,10 @@ class Tree:
     classes: Sequence[Category]
     nodes: Sequence[Node]
     required: Sequence[Column]  # a row that lacks one of these is left out
-    total: int
-    left_out: int
+    total: float
+    left_out: float
     tried: Sequence[Column]
-    unknown: int  # those of the rows left out whose class is ?
+    unknown: float  # those of the rows left out whose class is ?
 
     @property
     def leaves(self) -> list[Node]:
@@ -211,7 +211,7 @@ def _narrowed(
 
 
 def _splitters(
-    source: Source, target: Column, names: Sequence[str], thresholds: bool, rows: int
+    source: Source, target: Column, names: Sequence[str], thresholds: bool, rows: float
 ) -> Calculation[list[Splitter]]:
     if as_names(names):
         columns = [column for column in source.named(names, "columns") if column != target]

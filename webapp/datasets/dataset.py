@@ -292,7 +292,7 @@ class Dataset:
         if self.is_external:
             worked = filtered.worked(self.source(), where)
             content = replace(self.content, source=worked.answer)
-            reading = replace(self.reading, rows=queries.count(content.source))
+            reading = replace(self.reading, rows=int(queries.count(content.source)))
             result = replace(self, reading=reading, content=content)
         else:
             content = self._current_content()

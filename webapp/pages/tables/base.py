@@ -168,7 +168,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
         if not settings.count:
             is_counted = not isinstance(explored.answer, RowPage)
-            yield from check_for_counts(self.source(), explored.rows, ask=is_counted)
+            yield from check_for_counts(self.source(), int(explored.rows), ask=is_counted)
         is_joined = settings.letter_case != "matters"
         notes = [
             f"Column {quoted(column.name)}: {note}"

@@ -90,7 +90,7 @@ def _paths(result: BayesResult) -> Chart:
     boxes: dict[Hashable, Box] = {"": Box(["All rows", f"{n:,}"], Colour.MUTED)}
     edges = []
 
-    def branch(start: str, name: str, part: int, whole: int, colour: Colour) -> None:
+    def branch(start: str, name: str, part: float, whole: float, colour: Colour) -> None:
         boxes[start + name] = Box([name, f"{part:,}"], colour)
         edges.append(Edge(start, start + name, f"{part}/{whole}" if whole else ""))
 

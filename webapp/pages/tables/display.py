@@ -23,7 +23,7 @@ class Download(Sequence[Any]):
     def __init__(self, width: int, fetch: Callable[[int], Iterable[Key]]) -> None:
         self._most, self._fetch = min(MAX_ROWS, MAX_CELLS // width), fetch
 
-    def extent(self, rows: int) -> str:
+    def extent(self, rows: float) -> str:
         if rows <= self._most:
             return "The CSV holds all of these rows."
         return f"The CSV holds the first {self._most:,} of these rows, which is its limit."
