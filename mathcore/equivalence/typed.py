@@ -109,6 +109,8 @@ def named_parts(text: str) -> list[Part]:
             return list(map(Part, names, cells))
     if re.search(r" at [(\[]", text):  # 36 at (2, 6)
         text = re.sub(r"\A(?=[-−\d])", "value = ", re.sub(r" at (?=[(\[])", ", at = ", text))
+    text = re.sub(r"(?<=[^\W\d]) is (?=[-−]?\.?\d)", " = ", text)
+    text = re.sub(r"(?i)\A(?:the |my )?answer ?[=:] ?|(?<=[<>≤≥] )(?:α|alpha) ?= ?", "", text)
     text = re.sub(r"(?<=[,;] )p ?(?=[<>≤≥])", "p = p ", text)  # t = 2.1, p < 0.05
     before, *pieces = _NAME.split(unbracketed(text))
     if len(pieces) > 2 * _MOST_NAMES:
@@ -117,7 +119,7 @@ def named_parts(text: str) -> list[Part]:
         left, *right = EQUALS.split(text)
         is_name = right and _FORMULA.match(left)
         return [Part(left.strip(), _last_value(right[-1])) if is_name else Part("", text)]
-    names = [" ".join(re.sub(rf"(?i)\A(?:{_LINKS} ?)+", "", before).split() + pieces[:1])]
+    names = [re.sub(rf"(?i)\A(?:{_LINKS} )+", "", before + pieces[0])]
     parts = map(Part, names + pieces[2::2], map(_last_value, pieces[1::2]))
     return [part for part in parts if part.text] or [Part("", text)]
 
@@ -169,6 +171,12 @@ def readings(text: str) -> list[Typed]:
         with suppress(InputError):
             found.append(read_typed(text.replace(",", ".")))
     return found
+
+
+def is_list(text: str) -> bool:
+    with suppress(InputError):
+        return readings(text)[0].values.size > 1
+    return False
 
 
 def read_typed(text: str) -> Typed:

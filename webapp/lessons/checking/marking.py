@@ -16,9 +16,10 @@ from mathcore.equivalence import comparison, intervals, typed
 from mathcore.equivalence.comparison import numeric
 from mathcore.equivalence.general import General, read_general
 from mathcore.equivalence.typed import Part, Typed
-from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.errors import AmbiguityError, InputError
 from mathcore.numerics.floats import as_float
 from webapp.lessons.checkable import Interval, Known
+from webapp.lessons.checking.candidates import which_value
 from webapp.lessons.checking.labels import Labels, distinct
 from webapp.lessons.checking.lists import (
     Alternatives,
@@ -35,7 +36,6 @@ from webapp.lessons.checking.targets import MOST_LISTED, Target, numbers_among
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
 _MOST_READINGS = 8  # of several names that may each mean more than one value
-_MOST_CANDIDATES = 6
 _POINT = re.compile(r"\([^,]+,[^,]+\)")  # (4,3) is no way to write 4.3
 _OPEN = "Other answers are right too, so an entry alone cannot tell. Type all the entries together."
 
@@ -153,7 +153,9 @@ class Marker:
 
     def _labelled(self, part: Part) -> list[Target]:
         """The one value that the page shows under this name, if there surely is one."""
-        found = distinct(self.labels.called(part.name), _is_list(part.text)) if self.labels else []
+        found = (
+            distinct(self.labels.called(part.name), typed.is_list(part.text)) if self.labels else []
+        )
         if len(found) != 1:
             return []
         fits = found[0].is_sure or self._is_right(found[0].target, part)
@@ -165,20 +167,7 @@ class Marker:
         return False
 
     def _ask(self, part: Part) -> Mark:
-        """Offers the values of that name, or else those that have the reader's digits."""
-        labels, as_list = self.labels, _is_list(part.text)
-        found = [x.target for x in distinct(labels.called(part.name), as_list)] if labels else []
-        name = quoted(part.name)
-        cause = f"{name} could mean more than one value here."
-        if not found:
-            cause = f"The page has nothing that is surely {name}."
-            found = [x for each in self.targets for x in each.family(MOST_LISTED)]
-            shown = labels.all if labels else []
-            found += [each.target for each in shown]
-            found = _having(part.text, found)[: _MOST_CANDIDATES - 1] or [self.chosen]
-        found = [*_having(part.text, found), *found]
-        offered = list({each.label: each for each in found}.values())[:_MOST_CANDIDATES]
-        return unsure(f"{cause} Choose what it is for, or click that value on the page.", offered)
+        return which_value(part, self.targets, self.chosen, self.labels)
 
     def _meanings(self, name: str) -> list[Target]:
         found = meanings_of(name, self.targets, self.chosen)
@@ -350,23 +339,6 @@ def _go_together(meant: Sequence[Target]) -> bool:
     numbers = [each for each in meant if each.is_number]
     wholes = {each.whole.key for each in numbers if each.whole and each.whole.names}
     return len({each.key for each in numbers}) == len(numbers) and len(wholes) < 2
-
-
-def _is_list(text: str) -> bool:
-    with suppress(InputError):
-        return typed.readings(text)[0].values.size > 1
-    return False
-
-
-def _having(text: str, targets: Sequence[Target]) -> list[Target]:
-    """Those with the value that was typed, one for each value."""
-    with suppress(InputError):
-        mine = typed.readings(text)[0]
-        values = ((x, numeric(x.value)) for x in targets if x.value is not None)
-        alike = ((x, np.atleast_1d(own)) for x, own in values if own.size == mine.values.size)
-        found = [(x, own) for x, own in alike if comparison.compare(mine, own).correct]
-        return list({own.tobytes(): x for x, own in reversed(found)}.values())
-    return []
 
 
 def _rounds(named: Sequence[tuple[Target, str]]) -> list[dict[str, Typed]]:
