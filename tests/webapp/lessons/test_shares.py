@@ -84,3 +84,17 @@ def test_a_scatter_shows_its_counts(client, path, query):
     data = "x,y,times\n1,2,1\n2,5,17\n3,6,1\n4,9,1"
     page = client.get(path, query_string=query | {"data": data, "count": "times"})
     assert ">17 rows<" in page.text
+
+
+@pytest.mark.parametrize("share", [0.2, 1.5])
+def test_a_group_of_shares_has_no_other_divisor(owner, share):
+    table = owner.store(f"g,x,w\na,1,{share}\nb,9,{share}")
+    query = {"by": "g", "of": "x", "count": "w", "check": "sd"}
+
+    def verdict(mine):
+        return owner.get(f"{table}/groups.json", query_string=query | {"mine": mine}).json[
+            "verdict"
+        ]
+
+    assert verdict("4.000")["correct"]  # each value is 4 from the mean
+    assert not verdict("3.266")["correct"]  # 4 √(2/3), as if shares of 3 in all were 3 cases

@@ -142,7 +142,8 @@ class ByGroup(TablePage[GroupStatistics]):
     def slips(
         self, key: str, result: Exploration[GroupStatistics], inputs: Inputs
     ) -> Iterator[Alternative]:
-        if key == "sd" and (overall := result.answer.overall) and overall.sd:
+        overall = result.answer.overall
+        if key == "sd" and overall and overall.sd and not overall.are_shares:
             yield divisor_convention(float(overall.sd), overall.n)
 
     def blocks(self, result: GroupStatistics, inputs: Inputs, query: Query) -> Iterator[Block]:
