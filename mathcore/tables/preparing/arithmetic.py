@@ -6,6 +6,7 @@ It also knows its decimal places, so that 0.1 + 0.2 can be put back to 0.3.
 """
 
 import math
+import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
@@ -20,6 +21,7 @@ MAX_COST = 4000
 _ZERO, _ONE = integer_literal(0), integer_literal(1)
 _DIGITS = 14  # that survive the rounding errors of a long formula
 _MOST_PLACES = 6  # that are looked for in a column
+_MOST_OPERANDS = 90  # that SQLite lets a function have
 _LARGEST, _SMALLEST = 308.25, -307.0  # as powers of ten
 _TOO_LARGE = "a number too large to hold"
 
@@ -306,11 +308,10 @@ def coalesce(values: list[Term]) -> Term:
     return one_of(_call("coalesce", *(each.sql for each in values)), values)
 
 
-def along_row(name: str, values: list[Term], skips_gaps: bool) -> Term:
+def along_row(name: str, values: list[Term], skips_gaps: bool, dialect: str) -> Term:
     """Their sum, mean, min or max."""
     if name in ("min", "max"):
-        filled = [coalesce([x, *values]) for x in values] if skips_gaps else values
-        return _extreme(filled, name == "max")
+        return _extreme(name, values, skips_gaps, dialect)
     count = number(len(values))
     if skips_gaps:
         flags = (built(as_float(flag(x.sql.is_not(None))), x, places=0) for x in values)
@@ -320,9 +321,13 @@ def along_row(name: str, values: list[Term], skips_gaps: bool) -> Term:
     return total if name == "sum" else divide(total, count)
 
 
-def _extreme(values: list[Term], greatest: bool) -> Term:
-    """Missing if any is. The databases' own functions disagree on that."""
+def _extreme(name: str, values: list[Term], skips_gaps: bool, dialect: str) -> Term:
+    """The databases' own functions disagree on gaps, so they are given none."""
     values = list(map(exact, values))
-    cells = [each.sql for each in values]
-    wins = [(sa.and_(*(x >= y if greatest else x <= y for y in cells)), x) for x in cells]
-    return one_of(sa.case(*wins), values, *values * (2 * len(values)))
+    loser = _written(-sys.float_info.max if name == "max" else sys.float_info.max)
+    function = name if dialect == "sqlite" else {"max": "greatest", "min": "least"}[name]
+    sql, cells = loser, [_call("coalesce", each.sql, loser) for each in values]
+    for start in range(0, len(cells), _MOST_OPERANDS):
+        sql = _call(function, sql, *cells[start : start + _MOST_OPERANDS])
+    enough = (sa.or_ if skips_gaps else sa.and_)(*(each.sql.is_not(None) for each in values))
+    return one_of(sa.case((enough, sql)), values, *values)

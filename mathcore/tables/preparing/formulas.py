@@ -301,7 +301,7 @@ class Compiler:
         if skipna is None and self.source.present(self._named):
             text = f"{name}(…) has no value in a row that lacks one of its values"
             self.notices.append(f"{text}. To use the rest, add skipna = true.")
-        return arithmetic.along_row(name, terms, skips)
+        return arithmetic.along_row(name, terms, skips, self.dialect)
 
     def _down(self, name: str, x: Term, by: Sequence[Expression]) -> Term:
         groups = list(map(self._group, by))

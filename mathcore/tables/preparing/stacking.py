@@ -64,6 +64,14 @@ def stack(view: View, text: str) -> tuple[View, Report]:
     return view.recounted(), Report(outcome, names, notices)
 
 
+def by_measure(names: Sequence[str]) -> dict[str, list[str]]:
+    """Names such as score_2021 and bmi_2021, by what is left without their last part."""
+    found: dict[str, list[str]] = {}
+    for name in names:
+        found.setdefault(re.sub(r"[_. -][^_. -]*$|(?<=\D)\d+$", "", name), []).append(name)
+    return found
+
+
 def _listed_columns(source: Source, text: str) -> list[Column]:
     """`q1..q5` or `q1:q5` is those two and all between them, and `q*` all that start with q."""
     columns: list[Column] = []

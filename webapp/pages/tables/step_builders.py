@@ -12,6 +12,7 @@ from mathcore.reading import parse_number, read_numbers
 from mathcore.tables import Column, Source, queries
 from mathcore.tables.categories import category_text
 from mathcore.tables.preparing.dates import PARTS
+from mathcore.tables.preparing.stacking import by_measure
 from mathcore.tables.preparing.view import free_name
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Query, TextField
@@ -267,18 +268,26 @@ def split(form: Form) -> Controls:
 def stack(form: Form) -> Controls:
     names = form.source.names
     ticks = _Ticks("columns", "Columns to stack", {name: name for name in names}, optional=True)
+    holds = {"one": "One measure", "several": "Several, such as score_2021 and bmi_2021"}
+    measures = _menu("measures", "These columns hold", holds)
     boxes = {
         "name": _box("names_to", "New column for their names", "Such as month or question."),
-        "value": _box("values_to", "New column for their values", "Such as sales or answer."),
+        "value": _box(
+            "values_to",
+            "New column for their values",
+            "Such as sales or answer. Several measures keep their own names.",
+        ),
     }
 
     def spell() -> str:
         if len(chosen := ticks.read(form.query)) < 2:
             raise InputError(ticks.name, "Tick at least two columns.")
-        titles = (form.text(box) or free_name(word, names) for word, box in boxes.items())
-        return "stack {} as {}".format(*(", ".join(map(spell_column, x)) for x in (chosen, titles)))
+        key, value = (form.text(box) or free_name(word, names) for word, box in boxes.items())
+        lists = by_measure(chosen) if form.text(measures) == "several" else {value: chosen}
+        spelt = [", ".join(map(spell_column, each)) for each in (*lists.values(), [key, *lists])]
+        return f"stack {'; '.join(spelt[:-1])} as {spelt[-1]}"
 
-    return Controls([ticks, *boxes.values()], spell)
+    return Controls([ticks, measures, *boxes.values()], spell)
 
 
 def _partners(form: Form) -> Iterator[tuple[str, str]]:

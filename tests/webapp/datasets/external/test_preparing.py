@@ -69,6 +69,8 @@ FORMULAS = {
     "sd(x, by = [city, b > 2])": lambda: x.groupby([city, b > 2]).transform("std"),
     "median(x, by = a)": lambda: x.groupby(a).transform("median"),
     "max(b, by = day)": lambda: b.groupby(day).transform("max"),
+    "max(a, x, `net pay`)": lambda: pd.concat([a, x, pay], axis=1).max(axis=1, skipna=False),
+    "min(a..x, skipna = true)": lambda: pd.concat([a, b, pay, x], axis=1).min(axis=1),
     "b // a": lambda: b // a,
     "b %% a": lambda: b % a,
     "-a^2 + 2b": lambda: -(a**2) + 2 * b,

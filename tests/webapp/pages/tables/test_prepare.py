@@ -234,3 +234,15 @@ def test_every_lesson_on_a_table_takes_steps(client):
     for path, query in examples.items():
         reply = client.get(f"{path}.json", query_string={**query, "derive": "z = nowhere + 1"})
         assert "no column “nowhere”" in reply.json["errors"]["derive"], path
+
+
+def test_the_controls_stack_several_measures(owner):
+    path = owner.store("who,kg_pre,cm_pre,kg_post,cm_post\nAnn,60,170,58,171\nBen,80,180,81,182\n")
+    ticked = ["kg_pre", "cm_pre", "kg_post", "cm_post"]
+    steps = added(owner, path, "stack", columns=ticked, measures="several", names_to="when")
+    assert columns_of(owner, path, derive=steps) == {
+        "who": ["Ann", "Ann", "Ben", "Ben"],
+        "when": ["pre", "post"] * 2,
+        "kg": [60, 58, 80, 81],
+        "cm": [170, 171, 180, 182],
+    }
