@@ -103,6 +103,6 @@ def correlation(
         p = yield from exact_test(method, r, n, hypothesis)
     else:
         test = yield from tested
-        p = test.p or 0.0
+        p = float(not test.rejected) if test.p is None else test.p  # None if r is ±1
     interval = yield from fisher_interval(method, r, n, hypothesis)
     return Correlation(r, n, covariance, test.statistic, p, interval, test)

@@ -2,6 +2,7 @@
 
 from itertools import permutations
 
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -76,3 +77,15 @@ def test_shared_leading_digits_and_a_perfect_line():
 def test_a_column_that_never_varies(method):
     working = correlation.worked([0.1, 0.1, 0.1], [1, 2, 3], method)
     assert (working.answer.r, working.outcome) == (None, "undefined")
+
+
+def test_a_perfect_fall_is_no_evidence_of_a_rise():
+    assert correlation([1, 2, 3], [6, 4, 2], alternative="greater").p == 1
+
+
+def test_a_p_value_below_the_floats_keeps_its_size():
+    x, y = pair(2, 5000, 3)
+    found = correlation(x, y)
+    assert found.p.log == pytest.approx(
+        float(mpmath.log(mpmath.betainc(4998 / 2, 0.5, 0, 1 - found.r**2, regularized=True)))
+    )
