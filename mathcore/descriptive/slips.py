@@ -72,7 +72,7 @@ def _other_quartiles(found: Description) -> Iterator[tuple[str, list[Fraction]]]
 
 def _spread_slips(found: Description, name: str) -> Iterator[Alternative]:
     if name in ("sd", "variance"):
-        text = "You took the data as a whole population, and divided by n. A sample needs n − 1."
+        text = "Dividing by n gives this. It is right for a population; a sample takes n − 1."
         yield Convention(text, getattr(found, f"population_{name}"), "sd")
     elif name in ("population_sd", "population_variance"):
         text = "You divided by n − 1, where a population needs n."
