@@ -13,6 +13,7 @@ from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 ONCE = "(each row once)"
+_ROW_NAMES = ("year", "month", "week", "day", "student", "pupil", "person", "trial", "sample")
 _UNSURE = (Part.PERHAPS_FREQUENCY, Part.PERHAPS_WEIGHT)
 _SHARES = (Part.WEIGHT, Part.PERHAPS_WEIGHT, Part.RELATIVE)
 
@@ -48,7 +49,9 @@ def find_layout(
             cause = f"{quoted(name)} is chosen twice."
             raise InputError(field, f"{cause} Choose a different column for each part.")
     asked = [name for name in given.columns if name not in (given.group, given.frequency)]
-    taken = [*asked, given.group]
+    taken, whole = [*asked, given.group], table
+    if not (asked or given.frequency or Part.FREQUENCY in parts.values()) and _numbers_rows(table):
+        table, parts = table[1:], {}
     counts = [given.frequency] if given.frequency else _counts(table, parts, taken, len(asked))
     values = [name for name in parts if parts[name] is Part.VALUES and name not in taken]
     ways = [
@@ -70,12 +73,18 @@ def find_layout(
     )
     way = ways[0]
     used = {name for names in way.picks.values() for name in names}
-    rest = [each.heading for each in table if each.name not in used and not asked]
+    rest = [each.heading for each in whole if each.name not in used and not asked]
     if rest or (way.frequency and not given.frequency):
         yield Notice(f"This describes {way.label}. {unused_notice(rest)}".strip())
     if named_part(way.frequency) in (Part.CUMULATIVE, Part.DENSITY):
         yield Notice(f"The numbers in {quoted(way.frequency)} are used as plain frequencies.")
     return way
+
+
+def _numbers_rows(table: Profiles) -> bool:
+    """Whether the first column only counts off years or people, and the rest are measurements."""
+    is_series = table[0].is_named(_ROW_NAMES) and table[0].counts_up
+    return is_series and any(each.is_number for each in table[1:])
 
 
 def _counts(

@@ -69,7 +69,7 @@ _STATISTICS: dict[re.Pattern[str], Callable[[list[float]], Any]] = {
 _NAME_TOO = re.compile(r"(?i)max|min|range|mode|count|anzahl|var|se|sem|st|std")
 _LETTERS = ("n", "N", "s", "S")  # nearly always data, unless other statistics stand by
 _NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
-_SUM = r"(?:[Σ∑] ?[\w()²^]{1,8}|(?:total|sum)(?: of)?(?: \w{1,8})?)"
+_SUM = r"(?:[Σ∑] ?[\w()²^]{0,8}|(?:total|sum)(?: of)?(?: \w{1,8})?)"
 # Figures that each carry their own label, as in “Σx = 10, Σy = 15”.
 _SUMS = re.compile(rf"(?i)(?=.*{_SUM} ?[=:])(?:(?:{_SUM}|n) ?[=:] ?[-−]?[0-9][0-9.,]*+[;\s]*+)++")
 _SUMS_UP = re.compile(rf"(?i)(?:^| )(?:{TOTAL_WORD}|{MEAN_WORD})(?:[ :]|$)")

@@ -42,3 +42,9 @@ def test_the_short_cut_for_ranks_is_a_convention(client):
 def test_a_direction_is_claimed_only_if_the_test_supports_it(client, y, alternative, words):
     query = {"data": f"x: 1 2 3 4 5 6\ny: {y}", "alternative": alternative}
     assert words in re.sub("<.*?>", "", client.get(PATH, query_string=query).text)
+
+
+def test_sums_with_a_bare_sigma_are_left_out(client):
+    query = {"data": "X\tY\n1\t4\n2\t6\n3\t5\n4\t9\nΣ=10\tΣ=24"}
+    found = client.get(f"{PATH}.json", query_string=query).json["answer"]
+    assert (found["n"], found["r"]) == (4, pytest.approx(7 / 70**0.5))

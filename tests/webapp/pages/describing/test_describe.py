@@ -61,3 +61,12 @@ def test_awkward_samples_are_drawn(client, values, scale):
     page = client.get(PATH, query_string={"values": values, "scale": scale})
     assert page.text.count('class="plot"') == 5
     assert "nan" not in page.text.lower().replace("dominant", "")
+
+
+@pytest.mark.parametrize("box", ["values", "data"])
+def test_years_beside_a_measurement_only_name_its_rows(client, box):
+    found = reply(
+        client, **{box: "Year\tRainfall (mm)\n2016\t812\n2017\t745\n2018\t690\n2019\t901"}
+    )
+    assert found["answer"]["mean"] == 787
+    assert "Not used: “Year”" in found["notices"][0]
