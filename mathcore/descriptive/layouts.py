@@ -105,7 +105,7 @@ def _counts(
             ""
         ]
     is_open = len(often) == 1 and often[0] not in taken and asked < 2
-    is_open &= len({len(each.present) for each in table}) == 1
+    is_open = is_open and len({len(each.present) for each in table}) == 1
     return [*often, ""] if is_open and not are_siblings(table[0].name, often[0]) else [""]
 
 

@@ -82,13 +82,15 @@ def _without_condition(text: str, distribution: Distribution | None) -> tuple[st
     return text, ""
 
 
-def _typed_bounds(text: str, distribution: Distribution | None) -> list[str]:
+def _typed_bounds(
+    text: str, shape: str, bounds: list[Bound], distribution: Distribution | None
+) -> list[str]:
     """The bounds as they were typed, so that sqrt(2) and μ + σ stay so; or else their values."""
-    shape, bounds = simple_shape(text, distribution)
     pieces = [each.strip() for each in _RELATION.split(text) if each.strip() not in ("X", "x")]
     is_countable = len(pieces) == len(bounds) > 0
     respelt = _spell(shape, pieces[0], pieces[-1]) if is_countable else ""
-    if respelt and simple_shape(respelt, distribution) == (shape, bounds):
+    is_same = respelt.replace(" ", "") == text.replace(" ", "")  # which needs no second reading
+    if respelt and (is_same or simple_shape(respelt, distribution) == (shape, bounds)):
         return pieces
     return [_as_text(Fraction(bound)) for bound in bounds]
 
@@ -97,7 +99,7 @@ def event_builder(text: str, distribution: Distribution | None) -> Builder:
     """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
     event, condition = _without_condition(text, distribution)
     shape, bounds = simple_shape(event, distribution)
-    texts = _typed_bounds(event, distribution)
+    texts = _typed_bounds(event, shape, bounds, distribution)
     if len(bounds) < 2:
         lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
         start = float(bounds[0]) if bounds else lower
