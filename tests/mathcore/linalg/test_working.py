@@ -7,6 +7,7 @@ import pytest
 
 from mathcore import InputError, Matrix
 from mathcore.linalg import SingularError, checked
+from mathcore.linalg.elimination import ROW_OPERATION
 from mathcore.linalg.slips import determinant_slips
 from mathcore.worked import run
 
@@ -33,7 +34,7 @@ def test_a_singular_system_raises_but_keeps_its_working():
 
 def test_each_slip_names_a_step_by_its_key():
     a = Matrix([[0, 1], [2, 3]])
-    keys = {step.key for step in run(checked.determinant(a)).steps} - {""}
+    keys = {step.key for step in run(checked.determinant(a)).steps} - {"", ROW_OPERATION}
     assert {slip.step for slip in determinant_slips(a)} == keys
 
 

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import counted
-from mathcore.grammar.questions import spell_column
 
 _NINES = [10**digits - 1 for digits in range(1, 8)]
 _CODES = {*_NINES, *(-n for n in _NINES), 98, 998, 9998, -1, -8, -98}
@@ -40,8 +39,12 @@ class MissingCodes:
     def notes(self, name: str) -> list[str]:
         if self.others < _FEWEST_OTHERS or self.low == self.high:
             return []
-        x = spell_column(name)
         found = sorted(code for code, n in self.counts.items() if n > 1 and self._is_apart(code))
+        if not found:
+            return []
+        from mathcore.grammar.questions import spell_column  # it loads the parsers
+
+        x = spell_column(name)
         return [
             f"{note_start(str(code))} ({counted(self.counts[code], 'cell')}), since it lies apart "
             "from the other values. If so, list it among the values that mean missing, in the "
