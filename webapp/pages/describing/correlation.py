@@ -191,11 +191,11 @@ class CorrelationLesson(Lesson[Result]):
         )
         yield (chart := heat_map(names, result.matrix, METHOD.choices[method]))
         rows = [
-            [Link(f"{names[i]} and {names[j]}", self.path, both), r, result.sizes[i][j]]
+            [r, Link(f"{names[i]} and {names[j]}", self.path, both), result.sizes[i][j]]
             for r, i, j in pairs
             if (both := {**self.link_with("", query).query, "columns": [names[i], names[j]]})
         ]
-        table = Table(["Columns", Formula(SYMBOLS[method]), "n"], rows)
+        table = Table([Formula(SYMBOLS[method]), "Columns", "n"], rows)
         note = Prose("Choose a pair for its scatter plot, its test and its working.")
         yield Listing("pairs", "The strongest pairs", table, note).first(_STRONGEST)
         yield Listing("matrix", "The matrix", chart.data)
