@@ -10,6 +10,7 @@ from mathcore.formatting.numbers import DecimalFraction
 from mathcore.steps import Formula, Grid, Marked, Value
 
 MAX_MATRIX_SIDE = 16
+_MOST_STACKED = 10  # rows of fractions that fit on a projector
 
 
 class Cell(NamedTuple):
@@ -42,9 +43,12 @@ def visible_cells(matrix: Grid | Marked) -> list[list[Cell]]:
 
 
 def alike(entries: NDArray[Any]) -> NDArray[Any]:
-    """Where one fraction is too long to show, all are shown as decimals."""
-    fractions = (x for x in entries.flat if isinstance(x, Fraction) and x.denominator > 1)
-    if entries.dtype != object or all(map(is_short_fraction, fractions)):
+    """All are shown as decimals if one fraction is too long, or if they are a column of data."""
+    if entries.dtype != object:
+        return entries
+    fractions = [x for x in entries.flat if isinstance(x, Fraction) and x.denominator > 1]
+    is_data = len(entries) > _MOST_STACKED and not any(1000 % x.denominator for x in fractions)
+    if not is_data and all(map(is_short_fraction, fractions)):
         return entries
     as_decimal = np.frompyfunc(lambda x: DecimalFraction(x) if isinstance(x, Fraction) else x, 1, 1)
     return np.asarray(as_decimal(entries))

@@ -118,3 +118,11 @@ def test_awkward_tables_get_an_answer_or_a_reason(client, rows, data):
             reply = client.get(path + suffix, query_string=table | query)
             assert reply.status_code in (200, 400)
             assert not re.search(r"\b(nan|NaN|NaT)\b", reply.text)
+
+
+def test_a_long_column_of_residuals_is_in_decimals(client):
+    rows = "\n".join(f"{x},{x + y}" for x in range(6) for y in (0.25, -0.25))
+    query = {"data": f"x,y\n{rows}", "formula": "y ~ x"}
+    steps = client.get("/regression.json", query_string=query).json["steps"]
+    residuals = next(step["latex"] for step in steps if step["text"].startswith("The residuals:"))
+    assert residuals.count("0.25") == 12
