@@ -47,7 +47,7 @@ def alike(entries: NDArray[Any]) -> NDArray[Any]:
     if entries.dtype != object:
         return entries
     fractions = [x for x in entries.flat if isinstance(x, Fraction) and x.denominator > 1]
-    is_data = len(entries) > _MOST_STACKED and not any(1000 % x.denominator for x in fractions)
+    is_data = entries.size == len(entries) > _MOST_STACKED
     if not is_data and all(map(is_short_fraction, fractions)):
         return entries
     as_decimal = np.frompyfunc(lambda x: DecimalFraction(x) if isinstance(x, Fraction) else x, 1, 1)
