@@ -68,7 +68,7 @@ def coefficient(x: Column, y: Column, method: str) -> float | None:
     if len(x.values) < 2:
         return None
     if method == "kendall":
-        return _tau(ranks.PairCounts.of(x.codes, y.codes, x.counts))
+        return tau_b(ranks.PairCounts.of(x.codes, y.codes, x.counts))
     u, v = ((each.ranked if method == "spearman" else each).direction for each in (x, y))
     if u is None or v is None:
         return None
@@ -83,7 +83,7 @@ def unexplained(u: Floats, v: Floats) -> float:
     return float(np.square(u - v).sum() * np.square(u + v).sum()) / 4
 
 
-def _tau(found: ranks.PairCounts) -> float | None:
+def tau_b(found: ranks.PairCounts) -> float | None:
     room = math.prod(ranks.pairs(found.n) - ranks.pairs(t) for t in (found.x_ties, found.y_ties))
     return (found.concordant - found.discordant) / math.sqrt(room) if room > 0 else None
 

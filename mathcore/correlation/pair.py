@@ -11,6 +11,7 @@ from mathcore.correlation.coefficients import (
     Column,
     case_weights,
     coefficient,
+    tau_b,
 )
 from mathcore.correlation.significance import exact_test, fisher_interval, t_test, z_test
 from mathcore.correlation.steps import kendall_steps, pearson_steps, ranking_step
@@ -72,14 +73,16 @@ def correlation(
         raise InputError("y", f"Give one for each x: there are {len(a):,}, not {len(b):,}.")
     weights, shares = case_weights(counts, len(a), shares)
     first, second = (Column(each, weights).take(weights > 0, False) for each in (a, b))
-    n, r = int(weights.sum()), coefficient(first, second, method)
+    n, counted = int(weights.sum()), None
+    if method == "kendall":
+        counted = ranks.PairCounts.of(first.codes, second.codes, first.counts)
+    r = tau_b(counted) if counted else coefficient(first, second, method)
     if r is None:
         text = "One of the two never varies, so there is nothing for the other to follow."
         yield Step("The correlation is undefined", text, outcome="undefined")
         return Correlation(None, None if shares else n)
     covariance = None
-    if method == "kendall":
-        counted = ranks.PairCounts.of(first.codes, second.codes, first.counts)
+    if counted:
         yield from () if shares else kendall_steps(counted, first, second, r)
     else:
         if method == "spearman":
@@ -92,11 +95,7 @@ def correlation(
         yield Step("There is no test", text)
         return Correlation(r, None if shares else n, covariance)
     yield hypothesis.step(_IN_POPULATION[method])
-    tested = (
-        z_test(counted, hypothesis)
-        if method == "kendall"
-        else t_test(first, second, r, n, hypothesis)
-    )
+    tested = z_test(counted, hypothesis) if counted else t_test(first, second, r, n, hypothesis)
     is_untied = all(len(np.unique(each.values)) == n for each in (first, second) if n <= 50)
     if n <= _MOST_EXACT[method] and is_untied:
         test = answer_of(tested)
